@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 from benchmarks.figures import Figure, Trial, medians, memory, ratio, timed
 from benchmarks.sink import Sink
 from benchmarks.stand import Paper, Stand, megabytes
-from pbem.office import orders
-from pbem.wiring import Station
+from pbem.app import App
+from pbem.office.rounds import orders
 from tests.rig import eventually
 
 ISSUES, MANAGERS, READERS, RUNS = 100, 12, 50, 21
@@ -17,7 +17,7 @@ LEVEL = 1.1
 
 def _play_round(paper: Paper) -> None:
     paper.put(paper.orders(paper.managers))
-    eventually(lambda: not orders.missing(paper.zine.look()), "the orders")
+    eventually(lambda: not orders.missing(paper.zine.read()), "the orders")
     paper.act("close")
     paper.act("approve")
     paper.await_quiet()
@@ -49,14 +49,14 @@ def hundred_issues(stand: Stand) -> Iterator[Figure]:
 
         trials = []
         for paper in (old, stand.zine(sink, MANAGERS, READERS)):
-            with paper.zine.work() as work:
-                work.state.exchanges.clear()  # the reply limits' counts, which last for a day
+            with paper.zine.transaction() as tx:
+                tx.state.exchanges.clear()  # the reply limits' counts, which last for a day
             first, second = paper.enrol(2)
             waiting = iter([raw for _ in range(RUNS) for raw in paper.orders([first, second])])
-            station = stack.enter_context(closing(Station(paper.zine)))
-            station.tick()
+            app = stack.enter_context(closing(App(paper.zine)))
+            app.tick()
             trials += [
-                _one_order(paper, sink, lambda s=station: timed(s.tick), waiting),
+                _one_order(paper, sink, lambda s=app: timed(s.tick), waiting),
                 _one_order(paper, sink, lambda p=paper: timed(lambda: p.run("tick")), waiting),
             ]
         warm, cold, new_warm, new_cold = medians(RUNS, *trials)

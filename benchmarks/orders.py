@@ -47,9 +47,9 @@ def backlog(stand: Stand) -> Iterator[Figure]:
     def ours() -> float:
         paper.put(paper.orders(paper.managers))
         stand.rig.settle()
-        first = paper.zine.look().state.batches + 1
+        first = paper.zine.read().state.batches + 1
         took = timed(lambda: paper.run("tick"))
-        sent = [fate.result for fate in paper.outbox().since(first)]
+        sent = [delivery.result for delivery in paper.outbox().since(first)]
         assert sent == ["sent"] * BACKLOG and paper.ordered() == BACKLOG
         return took
 

@@ -10,7 +10,7 @@ from benchmarks.figures import Figure, medians, memory, ratio, timed
 from benchmarks.mailing import MANAGERS, mail_issue
 from benchmarks.sink import Sink
 from benchmarks.stand import Stand, megabytes
-from pbem.wiring import Station
+from pbem.app import App
 from tests.table import FIRST, typed
 
 RUNS, QUICK_RUNS, MOST = 3, 7, 15
@@ -21,9 +21,9 @@ def _round(stand: Stand, sink: Sink, boxers: int) -> float:
     paper = stand.zine(sink, boxers)
     paper.put(paper.orders(paper.managers))
     expected = sink.count + 2 * len(paper.managers) + 2
-    with closing(Station(paper.zine)) as station:
-        steps = station.tick, partial(paper.act, "close"), station.tick
-        took = sum(map(timed, (*steps, partial(paper.act, "approve"), station.tick)))
+    with closing(App(paper.zine)) as app:
+        steps = app.tick, partial(paper.act, "close"), app.tick
+        took = sum(map(timed, (*steps, partial(paper.act, "approve"), app.tick)))
     sink.wait_for(expected)
     return took
 
@@ -71,10 +71,10 @@ def mail_size(stand: Stand) -> Iterator[Figure]:
             sender, welcome = welcomes.popitem()
             head = f"From: {sender}\nTo: {paper.address}\nIn-Reply-To: {welcome.id}\n"
             paper.put([(head + _parts(kind, size)).replace("\n", "\r\n").encode()])
-            return timed(station.tick)
+            return timed(app.tick)
 
-        with closing(Station(paper.zine)) as station:
-            station.tick()
+        with closing(App(paper.zine)) as app:
+            app.tick()
             for kind, kb in (("text", 900), ("HTML", 900), ("a photo", 29_000)):
                 trials = (partial(read, kind, size) for size in (kb * 1000, kb * 100))
                 large, small = medians(QUICK_RUNS, *trials)

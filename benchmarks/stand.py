@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from benchmarks.sink import HOST, Sink
-from pbem.office import actions
-from pbem.office.outbox import Outbox
-from pbem.office.status import status
-from pbem.office.work import Zine
-from pbem.wiring import Station, open_zine
+from pbem.app import App, open_zine
+from pbem.office.gm import actions
+from pbem.office.views.status import status
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.transaction import Zine
 from tests.real_zine import RealZine
 from tests.rig import Rig, eventually
 from tests.table import FIRST, Received, compose, typed
@@ -62,14 +62,14 @@ class Paper(RealZine):
 
     def outbox(self) -> Outbox:
         zine = self.zine
-        return Outbox(zine.store, zine.look().state)
+        return Outbox(zine.store, zine.read().state)
 
     def last_mails(self, addresses: Iterable[str]) -> dict[str, Received]:
         """As they were sent in this round; the sink keeps none."""
-        fates = self.outbox().since(self.zine.look().round.first_batch)
-        letters = {fate.letter.to.address: fate.letter for fate in fates}
-        with closing(Station(self.zine)) as station:
-            return {to: Received(station.printer.mail(letters[to])) for to in addresses}
+        deliveries = self.outbox().since(self.zine.read().round.first_batch)
+        letters = {delivery.letter.to.address: delivery.letter for delivery in deliveries}
+        with closing(App(self.zine)) as app:
+            return {to: Received(app.printer.mail(letters[to])) for to in addresses}
 
     def orders(self, managers: Iterable[str]) -> list[bytes]:
         """Each a new line-up, as a reply that quotes the manager's last mail in full."""
@@ -83,7 +83,7 @@ class Paper(RealZine):
         return [self.reply(to, text(to), mail) for to, mail in self.last_mails(managers).items()]
 
     def _managers(self) -> list[dict[str, Any]]:
-        return list(status(self.zine.look())["games"]["boxen"]["managers"])
+        return list(status(self.zine.read())["games"]["boxen"]["managers"])
 
     def reply(self, sender: str, text: str, answers: Received) -> bytes:
         mail = compose(sender, text, to=self.address, answers=answers)
@@ -96,7 +96,7 @@ class Paper(RealZine):
                 client.append("INBOX", raw)
 
     def act(self, action: Literal["close", "approve"]) -> None:
-        with self.zine.work() as work, actions.session(work, self.gm) as session:
+        with self.zine.transaction() as tx, actions.session(tx, self.gm) as session:
             session.close() if action == "close" else session.approve(None)
 
     def ordered(self) -> int:
@@ -105,7 +105,7 @@ class Paper(RealZine):
     def await_quiet(self) -> None:
         """Until a running daemon has sent all, and has written the archive."""
         zine = self.zine
-        last = zine.look().round.issue - 1
+        last = zine.read().round.issue - 1
         eventually(lambda: not self.outbox().unfinished, "the outbox", 900)
         eventually(lambda: zine.store.note("archive").get("issues", 0) == last, "the archive", 900)
 

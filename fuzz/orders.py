@@ -13,9 +13,9 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.games.contract import Entry
     from pbem.games.sang.game import Sang
     from pbem.games.sang.rehearsal import REHEARSAL
-    from pbem.office.hosted import Hosted
-    from pbem.office.intake.understanding import understand
-    from pbem.office.state import RoundState, ZineState
+    from pbem.office.interpret.understanding import understand
+    from pbem.office.zine.running_game import RunningGame
+    from pbem.office.zine.state import RoundState, ZineState
     from pbem.reading.reader import read
     from pbem.text import LANGUAGES
     from pbem.translation import Translator
@@ -26,16 +26,16 @@ _ROUND = RoundState(issue=1, opened=NOW, deadline=NOW.replace(day=8), first_batc
 _ZINE = ZineState(began=NOW, first_deadline=_ROUND.deadline, key="", round=_ROUND)
 
 
-def boxing(id_: str, *boxers: str) -> Hosted:
+def boxing(id_: str, *boxers: str) -> RunningGame:
     settings = Boxing.settings_type(rules="boxing", boxers_per_manager=len(boxers))
-    hosted = Hosted(id_, Boxing(settings), _ZINE, UTC)
+    hosted = RunningGame(id_, Boxing(settings), _ZINE, UTC)
     own = Entry(UWE, UWE, [{"boxer": name} for name in boxers])
     hosted.game.enrol(hosted.state, [own, Entry("Rita", "Rita", [{"boxer": "Otto Ohnmacht"}])])
     return hosted
 
 
-def sang() -> Hosted:
-    hosted = Hosted("dbm", Sang(Sang.settings_type(rules="200-pour-sang")), _ZINE, UTC)
+def sang() -> RunningGame:
+    hosted = RunningGame("dbm", Sang(Sang.settings_type(rules="200-pour-sang")), _ZINE, UTC)
     rows = [{"army": "Sachsen", "ee": "72", "generals": "3", "allies": "1"}]
     hosted.game.enrol(hosted.state, [Entry(name, name, rows) for name in (UWE, "Odile")])
     hosted.game.begin(hosted.state, bytes(32))

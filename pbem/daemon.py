@@ -10,11 +10,11 @@ from threading import Event
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
+from pbem.app import App, open_zine, system_clock
 from pbem.errors import PbemError
 from pbem.mail.idle import Watcher
 from pbem.rendering.templates import TemplateFault
-from pbem.settings_file import FILE_NAME
-from pbem.wiring import Station, open_zine, system_clock
+from pbem.settings.file import FILE_NAME
 
 HEARTBEAT = 0.1  # seconds
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 120.0  # after a failure
@@ -97,10 +97,10 @@ class Chore:
 def run(home: Path, stop: Event, clock: Callable[[], datetime] = system_clock) -> None:
     """Until `stop` is set. Changed settings take effect at once, if they are good."""
     settings = _Settings(home, clock)
-    station: Station | None = settings.station()
-    while station:
-        log.info("%s is running.", station.zine.settings.zine.title)
-        station = _serve(station, stop, settings)
+    app: App | None = settings.app()
+    while app:
+        log.info("%s is running.", app.zine.settings.zine.title)
+        app = _serve(app, stop, settings)
 
 
 class _Settings:
@@ -108,17 +108,17 @@ class _Settings:
         self._home, self._clock = home, clock
         self._version = self._on_disk()
 
-    def station(self) -> Station:
+    def app(self) -> App:
         zine = open_zine(self._home, self._clock)
-        zine.look()  # a damaged store, or one that the settings do not fit, stops us here
-        return Station(zine)
+        zine.read()  # a damaged store, or one that the settings do not fit, stops us here
+        return App(zine)
 
-    def changed(self) -> Station | None:
+    def changed(self) -> App | None:
         if self._version == (version := self._on_disk()):
             return None
         self._version = version
         try:
-            return self.station()
+            return self.app()
         except PbemError as error:
             log.error("The old settings stay. %s", error)
             return None
@@ -131,17 +131,17 @@ class _Settings:
         return facts.st_mtime_ns, facts.st_size
 
 
-def _serve(station: Station, stop: Event, settings: _Settings) -> Station | None:
-    """Returns the station that takes over. The mail in hand is finished first."""
-    zine = station.zine
+def _serve(app: App, stop: Event, settings: _Settings) -> App | None:
+    """Returns the app that takes over. The mail in hand is finished first."""
+    zine = app.zine
     every = zine.settings.imap.poll_every.length.total_seconds()
     # A job that is wanted while it runs is no fault: it runs again afterwards.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     defaults = {"misfire_grace_time": None, "coalesce": True}
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults=defaults)
-    polling = Chore(scheduler, station.poller.poll, every, zine.clock)
-    sending = Chore(scheduler, station.send, every, zine.clock)
-    watcher = Watcher(station.imap, zine.settings.imap.folder, polling.want)
+    polling = Chore(scheduler, app.poller.poll, every, zine.clock)
+    sending = Chore(scheduler, app.send, every, zine.clock)
+    watcher = Watcher(app.imap, zine.settings.imap.folder, polling.want)
     scheduler.start()
     polling.want()
     watcher.start()
@@ -156,11 +156,11 @@ def _serve(station: Station, stop: Event, settings: _Settings) -> Station | None
                 polling.want()  # a command may have moved the deadline, or asked for a poll
             polling.nudge()
             sending.nudge()
-        station.stopping.set()
+        app.stopping.set()
         log.info("Stopping once the mail in hand is dealt with, or its server times out.")
         return None
     finally:
-        station.stopping.set()
+        app.stopping.set()
         watcher.stop()
         scheduler.shutdown()
-        station.close()
+        app.close()

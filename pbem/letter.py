@@ -1,6 +1,6 @@
 """A mail as it waits in the outbox: what it says, but not yet how it looks."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum, auto
 
 from pydantic import AwareDatetime, BaseModel
 
@@ -12,6 +12,36 @@ class Priority(IntEnum):
     ANSWER = 0
     MANAGER = 1
     READER = 2
+
+
+class LetterKind(StrEnum):
+    """What a letter is for. Code goes by this, never by a subject's wording."""
+
+    ALARM = auto()
+    ANNOUNCEMENT = auto()
+    APPLICATION = auto()
+    CODE_MISSING = auto()
+    CONFIRMATION = auto()
+    DRAFT = auto()
+    GAME_NOTICE = auto()
+    GOODBYE = auto()
+    GRACE = auto()
+    INTRODUCTION = auto()
+    ISSUE = auto()
+    LATE_ORDER = auto()
+    LOOP_STOPPED = auto()
+    NEW_DEADLINE = auto()
+    NEW_DICE = auto()
+    PASSED_ON = auto()
+    PAUSE = auto()
+    READER_SUSPENDED = auto()
+    RECEIPT = auto()
+    REMINDER = auto()
+    RESIGNATION = auto()
+    RESTORED = auto()
+    SET_ASIDE = auto()
+    WELCOME = auto()
+    UNKNOWN = auto()  # written in store format 1, which had no kinds
 
 
 class Recipient(BaseModel, frozen=True):
@@ -28,6 +58,7 @@ class Letter(BaseModel, frozen=True):
     token: str  # makes the Message-ID, which stays the same if a crash repeats the mail
     date: AwareDatetime
     to: Recipient
+    kind: LetterKind = LetterKind.UNKNOWN
     subject: Words
     body: list[Block] = []
     issue: str | None = None  # the stored issue or draft that follows the body

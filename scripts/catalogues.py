@@ -49,7 +49,13 @@ def read(package, language):
         return read_po(file)
 
 
-def update(package, language):
+def translations(language):
+    """Of all catalogues, so that a message keeps its translation when its code moves."""
+    found = (message for package in packages() for message in read(package, language))
+    return {m.id: m.string for m in found if m.id and m.string and all(m.string)}
+
+
+def update(package, language, known):
     old = read(package, language)
     new = Catalog(
         language,
@@ -64,8 +70,7 @@ def update(package, language):
         fuzzy=False,
     )
     for message in messages(package):
-        known = old.get(message)
-        new.add(message, known.string if known else None).flags.clear()
+        new.add(message, known.get(message)).flags.clear()
     path = package / "locale" / f"{language}.po"
     with path.open("wb") as file:
         write_po(file, new, width=100)
@@ -74,7 +79,8 @@ def update(package, language):
 
 
 if __name__ == "__main__":
+    known = {code: translations(code) for code in LANGUAGES}
     for chosen in [Path(name).resolve() for name in sys.argv[1:]] or packages():
         (chosen / "locale").mkdir(exist_ok=True)
         for code in LANGUAGES:
-            update(chosen, code)
+            update(chosen, code, known[code])

@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
-from pbem.office import actions
-from pbem.office.roster import import_roster
-from pbem.office.status import status
-from pbem.wiring import Station, open_zine
+from pbem.app import App, open_zine
+from pbem.office.gm import actions
+from pbem.office.maintenance.imports import import_roster
+from pbem.office.views.status import status
 
 ZINE, GM = "spiel@example.org", "gm@example.org"
 UWE, ERNA, OTTO = "uwe@example.net", "erna@example.net", "otto@example.net"
@@ -84,7 +84,7 @@ class Table:
     def __init__(self, home, servers, clock):
         self.home, self.servers, self.clock = home, servers, clock
         self._read = {}
-        self._station = None
+        self._app = None
         server = {"host": "127.0.0.1", "security": "none"}
         self.tables = {
             "zine": {"address": ZINE, "gms": [GM], "language": "en"},
@@ -103,29 +103,29 @@ class Table:
         self.zine = open_zine(self.home, self.clock)
 
     @property
-    def station(self):
-        self._station = self._station or Station(self.zine)
-        return self._station
+    def app(self):
+        self._app = self._app or App(self.zine)
+        return self._app
 
     def close(self):
-        if self._station:
-            self._station.close()
-        self._station = None
+        if self._app:
+            self._app.close()
+        self._app = None
 
     def enrol(self, roster=ROSTER, game="boxen"):
-        with self.zine.work() as work:
-            import_roster(work, work.games[game], roster.encode())
+        with self.zine.transaction() as tx:
+            import_roster(tx, tx.games[game], roster.encode())
 
     def start(self, roster=ROSTER):
         """Enrols, and lets everyone read his welcome."""
         self.enrol(roster)
         self.tick()
-        for member in self.zine.look().state.members.values():
+        for member in self.zine.read().state.members.values():
             self.news(member.addresses[0])
         return self
 
     def tick(self):
-        self.station.tick()
+        self.app.tick()
 
     # Mail
 
@@ -166,7 +166,7 @@ class Table:
     # The round
 
     def pass_deadline(self):
-        self.clock.now = max(self.clock.now, self.zine.look().round.deadline)
+        self.clock.now = max(self.clock.now, self.zine.read().round.deadline)
         self.clock.skip(seconds=5)
         self.tick()
 
@@ -181,12 +181,12 @@ class Table:
 
     def gm(self, action, *values):
         """As on the command line. Its letters are sent."""
-        with self.zine.work() as work, actions.session(work, GM) as session:
+        with self.zine.transaction() as tx, actions.session(tx, GM) as session:
             session.perform(action, values)
         self.tick()
 
     def status(self):
-        return status(self.zine.look())
+        return status(self.zine.read())
 
     def manager(self, address, game="boxen"):
         [found] = [m for m in self.status()["games"][game]["managers"] if m["email"] == address]

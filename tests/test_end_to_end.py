@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbem.wiring import Station, open_zine
+from pbem.app import App, open_zine
 from tests.real_zine import RealZine, pbem
 from tests.rig import eventually
 from tests.table import FIRST, SECOND, typed
@@ -85,15 +85,15 @@ def test_a_mailing_with_bad_addresses_reaches_everyone_else_once(zine, rig):
     rig.wait_for(zine.address, 1)
     zine.run("tick")
     status = zine.status()
-    fates = {mail["to"]: mail["result"] for mail in status["undelivered"]}
-    assert fates == {refused: "failed", busy: "deferred", gone: "bounced"}
+    deliveries = {mail["to"]: mail["result"] for mail in status["undelivered"]}
+    assert deliveries == {refused: "failed", busy: "deferred", gone: "bounced"}
     assert status["outbox"] == {"pending": 1, "failed": 1}
-    assert all(address in zine.run("status") for address in fates)
+    assert all(address in zine.run("status") for address in deliveries)
 
     def send_after(**span):
         later = open_zine(zine.home, lambda: datetime.now(UTC) + timedelta(**span))
-        with closing(Station(later)) as station:
-            return station.send()
+        with closing(App(later)) as app:
+            return app.send()
 
     assert send_after(days=4) is not None
     assert send_after(days=5, hours=1) is None

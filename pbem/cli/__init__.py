@@ -17,7 +17,7 @@ from pbem.cli import (
     importing,
     init,
     login,
-    moving,
+    maintenance,
     read,
     records,
     running,
@@ -40,7 +40,7 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
         gm.approve,
         gm.gm,
     ],
-    "Moving in and out": [moving.backup, moving.restore, moving.export],
+    "Moving in and out": [maintenance.backup, maintenance.restore, maintenance.export],
     "Checking": [records.record, records.verify, read.read, fight.fight, score.score],
 }
 for _panel, _commands in _PANELS.items():

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pbem.errors import PbemError
-from pbem.rendering.typewriter import printable
+from pbem.rendering.text.layout import printable
 
 if TYPE_CHECKING:
-    from pbem.office.work import Zine
+    from pbem.office.zine.transaction import Zine
     from pbem.text import Words
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def zine_of(context: typer.Context) -> "Zine":
-    from pbem.wiring import open_zine
+    from pbem.app import open_zine
 
     return open_zine(context.obj)
 

@@ -18,43 +18,45 @@ Why = Annotated[str, typer.Option(help="A reason, for the log.")]
 
 def close(context: typer.Context, why: Why = "") -> None:
     """Poll, close the round now, NMRs included, and make the draft."""
-    from pbem.office import actions, orders, rounds
-    from pbem.office.work import Work
-    from pbem.wiring import Station
+    from pbem.app import App
+    from pbem.office.gm import actions
+    from pbem.office.rounds import orders, steps
+    from pbem.office.zine.transaction import Transaction
 
     @contextmanager
-    def after_poll(what: str) -> Iterator[Work]:
+    def after_poll(what: str) -> Iterator[Transaction]:
         with (
             watched_zine(context, what) as zine,
-            closing(Station(zine)) as station,
-            station.poller.after_poll() as work,
+            closing(App(zine)) as app,
+            app.poller.after_poll() as tx,
         ):
-            yield work
+            yield tx
 
-    rounds.check_open(zine_of(context).look())
+    steps.check_open(zine_of(context).read())
     if sys.stdin and sys.stdin.isatty():
-        with after_poll("Looking for mail") as work:
-            missing = ", ".join(member.name for member in orders.missing(work))
+        with after_poll("Looking for mail") as tx:
+            missing = ", ".join(member.name for member in orders.missing(tx))
         show(f"No order from: {missing}." if missing else "Everyone has ordered.")
-        typer.confirm(f"Close issue {work.round.issue} now?", abort=True)
-    with after_poll("Closing the round") as work, actions.session(work, WHO, why) as session:
+        typer.confirm(f"Close issue {tx.round.issue} now?", abort=True)
+    with after_poll("Closing the round") as tx, actions.session(tx, WHO, why) as session:
         result = session.close()
-    tell(work.zine, result)
+    tell(tx.zine, result)
     show("The next pass mails the draft; `pbem preview` shows it now.")
 
 
 def preview(context: typer.Context) -> None:
     """Show the waiting draft, under what needs a look."""
-    from pbem.office import drafts, review
+    from pbem.office.gm import review
+    from pbem.office.rounds import drafts
     from pbem.rendering.printer import Printer
 
     zine = zine_of(context)
-    work = zine.look()
-    if (draft := work.round.draft) is None:
-        raise PbemError(f"Issue {work.round.issue} is still open. `pbem close` makes its draft.")
+    tx = zine.read()
+    if (draft := tx.round.draft) is None:
+        raise PbemError(f"Issue {tx.round.issue} is still open. `pbem close` makes its draft.")
     printer = Printer(zine.settings.zine, zine.store.file, zine.home)
     language = zine.settings.zine.language
-    show(printer.blocks_text(review.checklist(work), language) + "\n")
+    show(printer.blocks_text(review.checklist(tx), language) + "\n")
     show(printer.issue_text(drafts.issue_file(draft), language))
     show(f"To send exactly this: pbem approve --draft {draft.number}")
 
@@ -67,10 +69,10 @@ def approve(
     why: Why = "",
 ) -> None:
     """Approve the waiting draft. The next pass sends the issue."""
-    from pbem.office import actions
+    from pbem.office.gm import actions
 
     zine = zine_of(context)
-    with waiting("Approving"), zine.work() as work, actions.session(work, WHO, why) as session:
+    with waiting("Approving"), zine.transaction() as tx, actions.session(tx, WHO, why) as session:
         result = session.approve(draft)
     tell(zine, result)
 
@@ -82,8 +84,8 @@ def gm(
     why: Why = "",
 ) -> None:
     """Write the editorial, cut press, make a ruling, move the deadline, and more."""
-    from pbem.office import actions
-    from pbem.office.moving import backups, sweeping
+    from pbem.office.gm import actions
+    from pbem.office.maintenance import backups, sweeping
     from pbem.translation import Translator
 
     zine = zine_of(context)
@@ -103,7 +105,7 @@ def gm(
             f"Usage: pbem gm {action} {fields} (put quotes around values with spaces)"
         )
     with waiting(action):
-        with zine.work() as work, actions.session(work, WHO, why) as session:
+        with zine.transaction() as tx, actions.session(tx, WHO, why) as session:
             result = session.perform(action, values or ())
         sweeping.sweep(zine)  # so that an erasure does not wait for the next pass
         backups.keep_up(zine)

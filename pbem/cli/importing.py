@@ -13,7 +13,7 @@ from pbem.errors import PbemError, SettingsError
 from pbem.store.disk import StoreError
 
 if TYPE_CHECKING:
-    from pbem.office.work import Zine
+    from pbem.office.zine.transaction import Zine
 
 GameOption = Annotated[str | None, typer.Option(metavar="ID", help="Needed if there are several.")]
 
@@ -32,34 +32,35 @@ def import_(
     ] = None,
 ) -> None:
     """Add a roster's managers, or readers: all or none."""
-    from pbem.office import members, phrases
-    from pbem.office.moving import takeover
-    from pbem.office.roster import import_readers, import_roster
+    from pbem.office.maintenance import takeover
+    from pbem.office.maintenance.imports import import_readers, import_roster
+    from pbem.office.people import members
+    from pbem.office.zine import wording
 
     zine = zine_of(context)
     if readers:
         if game or position or issue is not None:
             raise SettingsError("Readers belong to no game: leave out --game, --set and --issue.")
         content = read_file(file)
-        with waiting("Importing"), zine.work() as work, _blaming(file):
-            new = import_readers(work, content)
+        with waiting("Importing"), zine.transaction() as tx, _blaming(file):
+            new = import_readers(tx, content)
         count = len(new)
-        show(f"Added {count} reader{'s' * (count != 1)}; the list now has {len(work.readers)}.")
+        show(f"Added {count} reader{'s' * (count != 1)}; the list now has {len(tx.readers)}.")
         if suspended := sum(reader.suspended for reader in new):
             show(f"Suspended, as the file says, and so without mail: {suspended}.")
         return
     game, content = chosen_game(zine, game), read_file(file)
-    with waiting("Importing"), zine.work() as work:
+    with waiting("Importing"), zine.transaction() as tx:
         if issue is not None:
-            takeover.begin_at(work, issue)
+            takeover.begin_at(tx, issue)
         if position:
-            takeover.take_up(work, work.games[game], _pairs(position))
+            takeover.take_up(tx, tx.games[game], _pairs(position))
         with _blaming(file):
-            count = len(import_roster(work, work.games[game], content))
+            count = len(import_roster(tx, tx.games[game], content))
     added = f"Added {count} manager{'s' * (count != 1)} to {game}."
-    if members.seats_are_open(work):
+    if members.seats_are_open(tx):
         show(f"{added} The next pass sends the welcome mail.")
-        tell(zine, phrases.deadline_news(work))
+        tell(zine, wording.deadline_news(tx))
     else:
         show(f"{added} This round is closing, so they play from the next.")
 

@@ -43,7 +43,7 @@ def init(
     web: Annotated[bool, typer.Option("--web", help="Switch on the web desk.")] = False,
 ) -> None:
     """Write pbem.toml, from a few questions or from flags."""
-    from pbem.settings_file import FILE_NAME
+    from pbem.settings.file import FILE_NAME
     from pbem.setup.interview import Interview
 
     path: Path = context.obj / FILE_NAME

@@ -14,7 +14,7 @@ def login(context: typer.Context) -> None:
     from pbem.mail.credentials import TOKEN_FILE, account
     from pbem.mail.imap import Inbox
     from pbem.mail.oauth import REDIRECT, Tokens, WrongAddress
-    from pbem.settings_file import load_settings
+    from pbem.settings.file import load_settings
 
     home = context.obj
     settings, _games = load_settings(home)

@@ -10,8 +10,8 @@ from pbem.cli.common import AsJson, read_file, show, show_json
 from pbem.errors import Refused, SettingsError
 
 if TYPE_CHECKING:
-    from pbem.office.hosted import Hosted
-    from pbem.office.intake.understanding import Understanding
+    from pbem.office.interpret.understanding import Understanding
+    from pbem.office.zine.running_game import RunningGame
     from pbem.reading.mail import Mail
 
 PLAYER = "m1"
@@ -25,7 +25,7 @@ def read(
     as_json: AsJson = False,
 ) -> None:
     """Show how mail files would be read, for a sender with boxers at strength 70."""
-    from pbem.office.intake.understanding import Understanding, understand
+    from pbem.office.interpret.understanding import Understanding, understand
     from pbem.reading import read_mail
     from pbem.reading.mail import Kind
     from pbem.translation import Translator
@@ -54,16 +54,16 @@ def read(
             _explain(mail, understood, facts)
 
 
-def rehearsed(boxers: list[str], now: datetime) -> "Hosted":
+def rehearsed(boxers: list[str], now: datetime) -> "RunningGame":
     from pbem.games.boxing.game import Boxing
     from pbem.games.boxing.settings import Settings
     from pbem.games.contract import Entry
-    from pbem.office.hosted import Hosted
-    from pbem.office.state import RoundState, ZineState
+    from pbem.office.zine.running_game import RunningGame
+    from pbem.office.zine.state import RoundState, ZineState
 
     round_ = RoundState(issue=1, opened=now, deadline=now, first_batch=1, secret="")
     zine = ZineState(began=now, first_deadline=now, key="", round=round_)
-    hosted = Hosted(
+    hosted = RunningGame(
         "boxen", Boxing(Settings(rules="boxing", boxers_per_manager=len(boxers))), zine, UTC
     )
     try:
@@ -73,7 +73,7 @@ def rehearsed(boxers: list[str], now: datetime) -> "Hosted":
     return hosted
 
 
-def lineups_in(hosted: "Hosted", understood: "Understanding") -> dict[str, list[int]]:
+def lineups_in(hosted: "RunningGame", understood: "Understanding") -> dict[str, list[int]]:
     names = {boxer.id: boxer.name for boxer in hosted.state.managers[PLAYER].boxers}
     orders = (order for claim in understood.claims for order in claim.finding.orders.values())
     return {names[order.boxer]: list(order.lineup) for order in orders if order.kind == "lineup"}
@@ -81,7 +81,7 @@ def lineups_in(hosted: "Hosted", understood: "Understanding") -> dict[str, list[
 
 def _explain(mail: "Mail", understood: "Understanding", facts: dict[str, Any]) -> None:
     from pbem.lines import Origin
-    from pbem.rendering.typewriter import pad
+    from pbem.rendering.text.layout import pad
     from pbem.translation import Translator
 
     why = f" ({mail.reason})" if mail.reason else ""

@@ -19,11 +19,11 @@ def record(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print an issue's public record, as JSON."""
-    from pbem.office import mailing
+    from pbem.office.rounds import publishing
 
     zine = zine_of(context)
-    mailing.check_published(zine.look(), issue)
-    show_json(json.loads(zine.store.file(mailing.record_file(issue))))
+    publishing.check_published(zine.read(), issue)
+    show_json(json.loads(zine.store.file(publishing.record_file(issue))))
 
 
 def verify(

@@ -44,8 +44,8 @@ def run(context: typer.Context) -> None:
 
 def tick(context: typer.Context) -> None:
     """Read all new mail, act on the clock and send what is due, once."""
-    from pbem.wiring import Station
+    from pbem.app import App
 
     _log(logging.WARNING)
-    with watched_zine(context, "Looking for mail") as zine, closing(Station(zine)) as station:
-        station.tick()
+    with watched_zine(context, "Looking for mail") as zine, closing(App(zine)) as app:
+        app.tick()

@@ -1,6 +1,6 @@
 """Lines in colour on a terminal, and plain and unbroken in a pipe. No text is taken for markup."""
 
-from pbem.rendering.typewriter import printable
+from pbem.rendering.text.layout import printable
 
 
 class Screen:

@@ -10,7 +10,7 @@ from pbem.cli.common import AsJson, show_json, zine_of
 from pbem.cli.screen import Screen
 
 if TYPE_CHECKING:
-    from pbem.office.work import Work
+    from pbem.office.zine.transaction import Transaction
 
 # Longer than the pause of any usual cron line.
 _SILENCE = timedelta(hours=1)
@@ -19,24 +19,26 @@ _MOST_UNDELIVERED = 20
 
 def status(context: typer.Context, as_json: AsJson = False) -> None:
     """Show where the round stands."""
-    from pbem.office.status import status as gather
+    from pbem.office.views.status import status as gather
 
-    work = zine_of(context).look()
-    facts: dict[str, Any] = gather(work)
+    tx = zine_of(context).read()
+    facts: dict[str, Any] = gather(tx)
     if as_json:
         show_json(facts, indent=2)
         return
     screen = Screen()
-    screen.line(f"{work.settings.zine.title}, issue {facts['issue']}: {facts['phase']}", "bold")
-    for label, text in _overview(work, facts).items():
+    screen.line(f"{tx.settings.zine.title}, issue {facts['issue']}: {facts['phase']}", "bold")
+    for label, text in _overview(tx, facts).items():
         screen.item(f"  {label:9}", text, "dim")
-    _games(screen, work)
-    if troubles := _troubles(work, facts):
+    _games(screen, tx)
+    if troubles := _troubles(tx, facts):
         screen.line("\nNeeds a look", "bold yellow")
         for trouble in troubles:
             screen.item("  -", trouble, "yellow")
-    fates = Counter((mail["result"], mail["to"], mail["reason"]) for mail in facts["undelivered"])
-    if undelivered := list(fates.items()):
+    deliveries = Counter(
+        (mail["result"], mail["to"], mail["reason"]) for mail in facts["undelivered"]
+    )
+    if undelivered := list(deliveries.items()):
         screen.line("\nUndelivered mail", "bold yellow")
         for (result, to, reason), count in undelivered[:_MOST_UNDELIVERED]:
             times = f" ({count} mails)" if count > 1 else ""
@@ -45,20 +47,20 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
             screen.line(f"  and {more} more, which --json lists")
 
 
-def _overview(work: "Work", facts: dict[str, Any]) -> dict[str, str]:
+def _overview(tx: "Transaction", facts: dict[str, Any]) -> dict[str, str]:
     from pbem.text import Moment
     from pbem.translation import Translator
 
-    english, round_ = Translator("en", work.settings.zine.timezone), work.round
+    english, round_ = Translator("en", tx.settings.zine.timezone), tx.round
 
     def when(at: datetime) -> str:
-        return f"{english(Moment(at=at))} ({_distance(at - work.now)})"
+        return f"{english(Moment(at=at))} ({_distance(at - tx.now)})"
 
     rows = {}
     if round_.draft:
         rows["Draft"] = f"Made {when(round_.draft.made)}"
         rows["Next"] = "Read it with `pbem preview`, and send it with `pbem approve`."
-    elif work.state.paused:
+    elif tx.state.paused:
         rows["Deadline"] = "None until `pbem gm resume`. Orders still count."
     else:
         rows["Deadline"] = when(round_.deadline)
@@ -82,9 +84,9 @@ def _distance(span: timedelta) -> str:
     return f"{words or 'under a minute'} {'left' if span > timedelta() else 'ago'}"
 
 
-def _games(screen: Screen, work: "Work") -> None:
-    for hosted in work.games.values():
-        members = [work.state.members[player] for player in hosted.active]
+def _games(screen: Screen, tx: "Transaction") -> None:
+    for hosted in tx.games.values():
+        members = [tx.state.members[player] for player in hosted.active]
         missing = {m.id for m in members if hosted.game.misses(hosted.round, m.id)}
         count = f"{len(members) - len(missing)} of {len(members)} have ordered"
         nobody = "nobody plays yet; `pbem import` adds a roster"
@@ -94,13 +96,13 @@ def _games(screen: Screen, work: "Work") -> None:
             screen.item(f"  {label:9}", f"{member.name} <{member.addresses[0]}>", style)
 
 
-def _troubles(work: "Work", facts: dict[str, Any]) -> list[str]:
-    from pbem.office import health
+def _troubles(tx: "Transaction", facts: dict[str, Any]) -> list[str]:
+    from pbem.office.zine import health
 
-    report = health.load(work.zine)
+    report = health.load(tx.zine)
     troubles = list(dict.fromkeys(filter(None, facts["errors"].values())))
-    silence = max(_SILENCE, 2 * work.settings.imap.poll_every.length)
-    if not report.error and (report.polled is None or work.now - report.polled > silence):
+    silence = max(_SILENCE, 2 * tx.settings.imap.poll_every.length)
+    if not report.error and (report.polled is None or tx.now - report.polled > silence):
         troubles.append("Nobody is reading the inbox. Start `pbem run`, or `pbem tick` from cron.")
     if not report.clocks_agree:
         troubles.append("This computer's clock and the mail server's differ. Run `pbem doctor`.")

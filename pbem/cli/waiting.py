@@ -12,7 +12,7 @@ from pbem.cli.common import zine_of
 from pbem.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from pbem.office.work import Zine
+    from pbem.office.zine.transaction import Zine
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pbem.demo import cast
 from pbem.demo.cast import ABSENT, CAST
 from pbem.demo.stage import BOXING, Stage
 from pbem.games.boxing.deadline import fighters
-from pbem.office.status import status
+from pbem.office.views.status import status
 
 
 class Ringside:
@@ -23,12 +23,12 @@ class Ringside:
         self._stage.enrol(BOXING, "email,manager,stable,boxer\n" + "".join(rows))
 
     def manager(self, role: cast.Role) -> Any:
-        facts: Any = status(self._stage.zine.look())
+        facts: Any = status(self._stage.zine.read())
         return next(m for m in facts["games"][BOXING]["managers"] if m["email"] == role.address)
 
     def orders(self, issue: int) -> dict[str, list[str]]:
         """The paragraphs of each manager's mail, by his name."""
-        chance, state = self._chance, self._stage.zine.look().games[BOXING].state
+        chance, state = self._chance, self._stage.zine.read().games[BOXING].state
         writing = [role for role in CAST if role != ABSENT or issue == 1]
         managers = {manager.name: manager for manager in state.managers.values()}
         fighting = fighters(state)

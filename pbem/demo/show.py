@@ -18,7 +18,7 @@ from pbem.errors import PbemError
 from pbem.games.boxing.lineup import written
 from pbem.games.registry import REHEARSALS
 from pbem.games.rehearsal import Script
-from pbem.office import archive, mailing
+from pbem.office.rounds import archive, publishing
 
 _PATIENCE = 120  # seconds
 
@@ -79,8 +79,8 @@ class Show:
 
     def send_orders(self) -> list[Script]:
         """Someone who plays in two games orders for both in one mail."""
-        work = self._stage.zine.look()
-        issue = work.round.issue
+        tx = self._stage.zine.read()
+        issue = tx.round.issue
         self._tell(f"\nIssue {issue}")
         if issue == 1:
             self._people[CARELESS.manager].reply(written([10] * 4 + [5] * 8))
@@ -88,7 +88,7 @@ class Show:
             self._tell(f"  {CARELESS.manager} sent an illegal line-up, and was told what is wrong.")
         mails = self.ring.orders(issue)
         news = [f"{len(mails)} managers mailed their line-ups and have their receipts."]
-        scripts = [game.script(work.games[game.game].round, self._chance) for game in REHEARSALS]
+        scripts = [game.script(tx.games[game.game].round, self._chance) for game in REHEARSALS]
         for script in scripts:
             news += script.news
             for name, text in script.mails:
@@ -101,13 +101,13 @@ class Show:
         return scripts
 
     def play_with_you(self) -> None:
-        look, told = self._stage.zine.look, False
-        issue = look().round.issue
+        read, told = self._stage.zine.read, False
+        issue = read().round.issue
         self.send_orders()
         self._tell("  Waiting for your line-up …")
         while True:
             ordered = any(boxer["ordered"] for boxer in self.ring.manager(YOU)["boxers"])
-            if (round_ := look().round).issue != issue:
+            if (round_ := read().round).issue != issue:
                 break
             if round_.draft and not told:
                 told = True
@@ -115,13 +115,13 @@ class Show:
             elif ordered and not round_.draft:
                 self._stage.clock.skip_to(round_.deadline + timedelta(minutes=1))
             time.sleep(0.5)
-        for member in look().managers():  # the issue brings each a fresh code
+        for member in read().managers():  # the issue brings each a fresh code
             if person := self._people.get(member.name):
                 person.wait_for(f"Ausgabe {issue}")
         self._tell(f"  Issue {issue} is out.")
 
     def publish(self, scripts: list[Script]) -> None:
-        round_, gm = self._stage.zine.look().round, self._gm
+        round_, gm = self._stage.zine.read().round, self._gm
         issue, still_in = round_.issue, self.ring.manager(ABSENT)["active"]
         if still_in and issue > 1:
             self._stage.clock.skip_to(round_.deadline - timedelta(days=3))
@@ -144,7 +144,7 @@ class Show:
                 else "is expelled"
             )
             news.append(f"{ABSENT.manager} ignored his reminder (NMR {issue - 1}) and {fate}.")
-        games = json.loads(self._stage.zine.store.file(mailing.record_file(issue)))["games"]
+        games = json.loads(self._stage.zine.store.file(publishing.record_file(issue)))["games"]
         news += ringside.review(games[BOXING])
         news += [line for game in REHEARSALS for line in game.review(games[game.game])]
         self._tell("\n".join(f"  {line}" for line in news))
@@ -152,7 +152,7 @@ class Show:
     def collect_archive(self) -> None:
         zine = self._stage.zine
         published, give_up = zine.home / archive.FOLDER, time.monotonic() + _PATIENCE
-        while not (published / f"{zine.look().round.issue - 1:04}.txt").exists():
+        while not (published / f"{zine.read().round.issue - 1:04}.txt").exists():
             if time.monotonic() > give_up:
                 raise PbemError("The demo is stuck: the archive is not being written.")
             time.sleep(0.02)

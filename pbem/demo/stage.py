@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
 from pbem import daemon
+from pbem.app import open_zine
 from pbem.demo.people import PASSWORD, ZINE, Person
 from pbem.demo.servers import Servers
 from pbem.games.registry import REHEARSALS
-from pbem.office.roster import import_roster
-from pbem.office.work import Zine
+from pbem.office.maintenance.imports import import_roster
+from pbem.office.zine.transaction import Zine
 from pbem.web.service import desk
-from pbem.wiring import open_zine
 
 GM = "gm@example.org"
 BOXING = "boxen"
@@ -81,8 +81,8 @@ class Stage:
         return f"http://127.0.0.1:{port}/"
 
     def enrol(self, game: str, roster: str) -> None:
-        with self.zine.work() as work:
-            import_roster(work, work.games[game], roster.encode())
+        with self.zine.transaction() as tx:
+            import_roster(tx, tx.games[game], roster.encode())
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 from pbem.errors import SettingsError
 from pbem.mail.account import Account, MailError
 from pbem.mail.link import Table
-from pbem.settings import Guarded, Server, Settings
+from pbem.settings.model import Guarded, Server, Settings
 
 # Beside pbem.toml and not among the data: an old token from a backup would be of no use.
 TOKEN_FILE = "oauth.json"

@@ -2,7 +2,7 @@
 
 from imapclient import IMAPClient
 
-from pbem.names import fold
+from pbem.parsing.names import fold
 
 _USUAL_NAMES = (
     *("Junk", "Spam", "Junk E-Mail", "Junk Email", "Junk Mail", "Bulk", "Bulk Mail"),

@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pbem.errors import PbemError
 from pbem.mail.account import LoginRefused, MailError, Restraint
 from pbem.mail.link import one_line
-from pbem.settings import OAuth
+from pbem.settings.model import OAuth
 
 # Nothing listens there, and nothing needs to: the GM copies the address from his browser.
 REDIRECT = "http://localhost:48025"

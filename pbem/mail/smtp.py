@@ -28,7 +28,7 @@ class Undeliverable(Exception):
         return self.reason
 
 
-class Courier:
+class SmtpSender:
     """Connects when first needed and keeps the connection. For one thread at a time."""
 
     def __init__(self, account: Account, hostname: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
 from pbem.errors import PbemError
-from pbem.names import fold
+from pbem.parsing.names import fold
 
 # What a GM keeps in his table for himself.
 _ASIDE = re.compile(

@@ -9,7 +9,7 @@ from pbem.document import Block, Paragraph, Quote, ScoreCard
 from pbem.issue import Issue
 from pbem.rendering import phrases
 from pbem.rendering.proof import flattened
-from pbem.rendering.typewriter import clip
+from pbem.rendering.text.layout import clip
 from pbem.text import Words
 
 # The last resort: no list, table or run of cards is longer than this.

@@ -8,7 +8,7 @@ from functools import cached_property
 from pbem.document import Block, Heading, Paragraph
 from pbem.issue import Issue
 from pbem.letter import Letter
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.rendering import envelope, phrases
 from pbem.rendering.abridging import Abridged, card_ids
 from pbem.rendering.formats import MOST_PERSONAL, Format, HtmlFormat, TextFormat

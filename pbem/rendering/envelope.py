@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from pbem.letter import Letter
 from pbem.marks import OWN_HEADER
-from pbem.rendering.typewriter import clip
-from pbem.settings import ZineSettings
+from pbem.rendering.text.layout import clip
+from pbem.settings.model import ZineSettings
 
 _LONGEST_WORD = 60  # a longer one is encoded, so that it can be folded
 _ONE_ENCODED_WORD = 39  # bytes

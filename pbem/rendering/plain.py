@@ -22,7 +22,7 @@ from pbem.marks import GUTTER
 from pbem.rendering import sketches
 from pbem.rendering.guard import NUMBERS, could_be_order
 from pbem.rendering.shapes import flush_right
-from pbem.rendering.typewriter import WIDTH, columns, hang, pad, printable, width, wrap
+from pbem.rendering.text.layout import WIDTH, columns, hang, pad, printable, width, wrap
 from pbem.rendering.voice import Voice
 from pbem.text import Words
 

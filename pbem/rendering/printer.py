@@ -14,8 +14,8 @@ from pbem.rendering.formats import TextFormat
 from pbem.rendering.shop import Shop, public
 from pbem.rendering.site import Site
 from pbem.rendering.templates import Templates, stamp
-from pbem.rendering.typewriter import printable
-from pbem.settings import ZineSettings
+from pbem.rendering.text.layout import printable
+from pbem.settings.model import ZineSettings
 from pbem.text import LANGUAGES, Language, _
 
 OVERRIDES = "templates"

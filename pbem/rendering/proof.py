@@ -8,7 +8,7 @@ from pbem import document
 from pbem.document import Block, Story
 from pbem.issue import Issue
 from pbem.rendering import phrases, shapes
-from pbem.rendering.typewriter import clip, printable
+from pbem.rendering.text.layout import clip, printable
 from pbem.rendering.voice import Voice
 from pbem.text import Words
 

@@ -10,9 +10,9 @@ from pbem.rendering import markup, pdf, phrases
 from pbem.rendering.plain import PlainText
 from pbem.rendering.proof import Proof, Prover
 from pbem.rendering.templates import Renderer, Templates
-from pbem.rendering.typewriter import WIDTH
+from pbem.rendering.text.layout import WIDTH
 from pbem.rendering.voice import Voice
-from pbem.settings import ZineSettings
+from pbem.settings.model import ZineSettings
 from pbem.text import Day, Language, _
 
 _DOMAIN = re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pbem.document import Bracket, Chart, Match
 from pbem.marks import GUTTER
 from pbem.rendering.shapes import panels, winner
-from pbem.rendering.typewriter import WIDTH, clip, hang, pad, width
+from pbem.rendering.text.layout import WIDTH, clip, hang, pad, width
 from pbem.text import Words
 
 Say = Callable[[Words], str]

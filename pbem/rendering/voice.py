@@ -3,7 +3,7 @@
 from datetime import tzinfo
 from functools import lru_cache
 
-from pbem.rendering.typewriter import printable
+from pbem.rendering.text.layout import printable
 from pbem.text import Day, Fixed, Language, Moment, Words
 from pbem.translation import Translator
 

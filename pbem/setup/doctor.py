@@ -9,15 +9,15 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from pbem.app import open_zine, system_clock
 from pbem.errors import PbemError
 from pbem.mail.credentials import TOKEN_FILE, password
-from pbem.office.outbox import Outbox
-from pbem.office.work import Zine
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.transaction import Zine
 from pbem.rendering.printer import OVERRIDES, Printer
-from pbem.settings_file import FILE_NAME
+from pbem.settings.file import FILE_NAME
 from pbem.setup.findings import Finding
 from pbem.setup.mail_checks import check_mail
-from pbem.wiring import open_zine, system_clock
 
 LITTLE_ROOM = 100_000_000  # bytes
 
@@ -87,12 +87,12 @@ def _store(zine: Zine) -> Iterator[Finding]:
     if not zine.store.view().documents("zine"):
         yield Finding("Store", "ok", "Empty. The zine begins with `pbem import` or `pbem run`.")
         return
-    work = zine.look()
-    for lengths in work.unit.documents("journals"):
+    tx = zine.read()
+    for lengths in tx.unit.documents("journals"):
         for journal in lengths:
-            work.unit.entries(journal)
-    waiting = len(Outbox(zine.store, work.state).pending())
-    facts = f"issue {work.round.issue}, {len(work.managers())} playing, {waiting} in the outbox"
+            tx.unit.entries(journal)
+    waiting = len(Outbox(zine.store, tx.state).pending())
+    facts = f"issue {tx.round.issue}, {len(tx.managers())} playing, {waiting} in the outbox"
     yield Finding("Store", "ok", f"Intact: {facts}.")
 
 

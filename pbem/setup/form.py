@@ -14,8 +14,8 @@ from pbem.games.registry import GAMES
 from pbem.mail.credentials import PORTS
 from pbem.mail.link import Table
 from pbem.resources import resource
-from pbem.settings import Settings
-from pbem.settings_file import parse_settings
+from pbem.settings.file import parse_settings
+from pbem.settings.model import Settings
 
 SERVERS: tuple[Table, ...] = ("imap", "smtp")
 

@@ -14,11 +14,11 @@ from pbem.mail.account import LoginRefused
 from pbem.mail.credentials import account
 from pbem.mail.imap import Folder, Inbox, Position
 from pbem.mail.link import Table
-from pbem.mail.smtp import Courier, Undeliverable
+from pbem.mail.smtp import SmtpSender, Undeliverable
 from pbem.marks import OWN_HEADER
-from pbem.office.health import CLOCK_TOLERANCE
-from pbem.office.work import Zine
-from pbem.settings import Server
+from pbem.office.zine.health import CLOCK_TOLERANCE
+from pbem.office.zine.transaction import Zine
+from pbem.settings.model import Server
 from pbem.setup.findings import Finding
 from pbem.setup.providers import provider_at
 
@@ -47,7 +47,7 @@ def check_mail(zine: Zine, patience: float) -> Iterator[Finding]:
         try:
             _check_filled_in("smtp", settings.smtp)
             smtp = account(settings, "smtp", zine.home)
-            connected = Courier(smtp, settings.zine.address.rpartition("@")[2])
+            connected = SmtpSender(smtp, settings.zine.address.rpartition("@")[2])
             expiry = stack.enter_context(closing(connected)).certificate_expiry()
         except PbemError as error:
             yield _failure("smtp", settings.smtp, error)
@@ -111,7 +111,7 @@ def _clock(zine: Zine, inbox: Inbox) -> Finding:
 
 
 def _test_mail(
-    zine: Zine, inbox: Inbox, courier: Courier, ends: dict[Folder, Position], patience: float
+    zine: Zine, inbox: Inbox, courier: SmtpSender, ends: dict[Folder, Position], patience: float
 ) -> Finding:
     address, token = zine.settings.zine.address, secrets.token_hex(8)
     try:

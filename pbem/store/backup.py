@@ -18,7 +18,7 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 from pbem.store import disk
 from pbem.store.disk import StoreError
 from pbem.store.live import FORMAT
-from pbem.store.shelf import MANIFEST
+from pbem.store.paths import MANIFEST
 
 Files: TypeAlias = Mapping[str, Path | bytes]
 _Opener: TypeAlias = Callable[[str], IO[bytes]]

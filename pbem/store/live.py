@@ -8,7 +8,7 @@ from typing import Any
 
 from tinydb.storages import Storage
 
-from pbem.store import disk, shelf
+from pbem.store import disk, paths
 from pbem.store.disk import StoreError
 
 FORMAT = 1
@@ -18,10 +18,10 @@ Tables = dict[str, dict[str, Any]]
 
 class Damaged(StoreError):
     def __init__(self, path: Path, cause: str) -> None:
-        home = next((one for one in path.parents if one.name == shelf.DATA), path).parent.absolute()
+        home = next((one for one in path.parents if one.name == paths.DATA), path).parent.absolute()
         command = f"pbem --home {shlex.quote(str(home))} restore"
-        advice = f"There is no backup in {home / shelf.FOLDER}. With your own: {command} FILE"
-        if newest := shelf.newest(home):
+        advice = f"There is no backup in {home / paths.FOLDER}. With your own: {command} FILE"
+        if newest := paths.newest(home):
             advice = f"To put back the newest backup: {command} {shlex.quote(str(newest))}"
         super().__init__(f"{path} is damaged ({cause}) and has been left as it is. {advice}")
         self.path, self.cause = path, cause

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pbem.store.shelf import DATA
+from pbem.store.paths import DATA
 from pbem.store.store import LIVE, Store, Unit
 
 # A later commit may remove these. All other files stay as they are, or only grow.

@@ -12,7 +12,7 @@ from tinydb import TinyDB
 from pbem.store import disk
 from pbem.store.disk import StoreError
 from pbem.store.live import Damaged, LiveStorage
-from pbem.store.shelf import DATA
+from pbem.store.paths import DATA
 
 LIVE = "zine.json"
 SWAPPING = "restoring"  # marks a store that is being replaced

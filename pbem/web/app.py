@@ -16,25 +16,25 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from pbem.errors import PbemError, Refused
-from pbem.office import actions
-from pbem.office.work import Zine
+from pbem.office.gm import actions
+from pbem.office.zine.transaction import Zine
 from pbem.resources import resource
 from pbem.text import LANGUAGES, Words, _, ngettext
 from pbem.web import wording
-from pbem.web.door import Door
-from pbem.web.guard import Guard
+from pbem.web.auth import Auth
 from pbem.web.pages import (
-    acting,
+    action_forms,
     draft,
-    entrance,
     inbox,
     issues,
+    login,
     outbox,
     overview,
     people,
     unsubscribing,
 )
-from pbem.web.visit import Halt, here, page, visit
+from pbem.web.request_context import Halt, current, here, page
+from pbem.web.security import Security
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class _App(Flask):
         return super().wsgi_app(environ, start_response)
 
 
-def create_app(zine: Zine, door: Door) -> Flask:
+def create_app(zine: Zine, auth: Auth) -> Flask:
     web, folder = zine.settings.web, resource("templates") / "web"
     assert web
     app = _App(__name__, static_folder=None, template_folder=folder)
@@ -59,13 +59,13 @@ def create_app(zine: Zine, door: Door) -> Flask:
     app.prefix = unquote(urlsplit(web.public_url or "").path, "latin-1").rstrip("/")
     # The style sheet is part of each page, so that the login needs no second open route.
     style = (folder / "desk.css").read_text("utf-8")
-    guard = Guard(
-        zine, web, door, base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    security = Security(
+        zine, web, auth, base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     )
-    app.before_request(guard.before)
-    app.after_request(guard.after)
+    app.before_request(security.before)
+    app.after_request(security.after)
     app.register_error_handler(Exception, _failed)
-    for part in (entrance, overview, draft, people, inbox, outbox, issues, acting):
+    for part in (login, overview, draft, people, inbox, outbox, issues, action_forms):
         app.register_blueprint(part.blueprint)
     if web.public_url:
         app.register_blueprint(unsubscribing.blueprint)
@@ -95,7 +95,7 @@ def create_app(zine: Zine, door: Door) -> Flask:
         languages=LANGUAGES,
         style=Markup(style),
         varied=_varied,
-        visit=visit,
+        current=current,
         zine=zine.settings.zine,
     )
     return app
@@ -116,7 +116,7 @@ def _failed(error: Exception) -> Response:
         case Refused():
             status, reason = 409, error.reason
         case PbemError():
-            status, reason = 503, str(error) if visit().login else _("Please try again later.")
+            status, reason = 503, str(error) if current().login else _("Please try again later.")
         case HTTPException():
             status, reason = error.code or 400, _("There is no such page.")
         case _:

@@ -6,14 +6,14 @@ from contextlib import AbstractContextManager
 from flask import request
 
 from pbem.errors import Refused
-from pbem.names import fold
-from pbem.office import actions
-from pbem.office.actions.action import find_member
-from pbem.office.work import Work
-from pbem.rendering.typewriter import printable
+from pbem.office.gm import actions
+from pbem.office.gm.action import find_member
+from pbem.office.zine.transaction import Transaction
+from pbem.parsing.names import fold
+from pbem.rendering.text.layout import printable
 from pbem.text import Text, Words, _
 from pbem.web.papers import published
-from pbem.web.visit import visit
+from pbem.web.request_context import current
 
 _LONGEST_REASON = 500
 _SHORTEST_CUT = 20  # refusals quote no less of a long value
@@ -27,32 +27,32 @@ def typed(field: str) -> str:
     return printable(request.values.get(field, "").replace("\r\n", "\n")).strip()
 
 
-def session(work: Work) -> AbstractContextManager[actions.Session]:
-    login = visit().login
+def session(tx: Transaction) -> AbstractContextManager[actions.Session]:
+    login = current().login
     assert login
-    return actions.session(work, f"{login.gm} (desk)", typed("why")[:_LONGEST_REASON])
+    return actions.session(tx, f"{login.gm} (desk)", typed("why")[:_LONGEST_REASON])
 
 
-def check_round(work: Work) -> None:
+def check_round(tx: Transaction) -> None:
     """What was meant for one issue must not happen to the next."""
-    if typed("round") != str(work.round.issue):
+    if typed("round") != str(tx.round.issue):
         raise Stale(
             _(
                 "That page was out of date, so nothing changed. Issue {issue} is being prepared.",
-                issue=work.round.issue,
+                issue=tx.round.issue,
             )
         )
 
 
-def at_fault(work: Work, values: Mapping[str, str], reason: Words) -> list[str]:
+def at_fault(tx: Transaction, values: Mapping[str, str], reason: Words) -> list[str]:
     """An action only says what is wrong. Which value it quotes tells where."""
     spellings = {field: {fold(value)} for field, value in values.items()}
     if "manager" in values:
         try:
-            spellings["manager"].add(fold(find_member(work, values["manager"]).name))
+            spellings["manager"].add(fold(find_member(tx, values["manager"]).name))
         except Refused:
             return ["manager"]
-    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, published(work)):
+    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, published(tx)):
         return ["issue"]
     places = reason.args.values() if isinstance(reason, Text) else ()
     quoted = {fold(str(place)) for place in places if isinstance(place, str | int)}

@@ -6,9 +6,9 @@ import email.policy
 from werkzeug.wrappers import Response
 
 from pbem.letter import Letter, Recipient
-from pbem.office.work import Work
+from pbem.office.zine.transaction import Transaction
 from pbem.rendering.printer import Printer
-from pbem.web.visit import visit
+from pbem.web.request_context import current
 
 # A mail's styles are in its tags. It may do nothing else, even if it is opened by itself.
 _MAIL_POLICY = (
@@ -17,13 +17,13 @@ _MAIL_POLICY = (
 )
 
 
-def published(work: Work) -> range:
-    return range(work.state.first_issue, work.round.issue)
+def published(tx: Transaction) -> range:
+    return range(tx.state.first_issue, tx.round.issue)
 
 
 def paper(file: str, form: str) -> Response:
     """`form` is html, txt or pdf. The language is the zine's, not the desk's."""
-    zine = visit().zine
+    zine = current().zine
     settings = zine.settings.zine
     printer = Printer(settings, zine.store.file, zine.home)
     if form == "txt":

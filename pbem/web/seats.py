@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from pbem.names import fold
-from pbem.office import orders
-from pbem.office.outbox import Outbox
-from pbem.office.state import Member
-from pbem.office.work import Work
+from pbem.office.rounds import orders
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.parsing.names import fold
 
 
 @dataclass(frozen=True)
@@ -21,27 +21,27 @@ class Seat:
     bounces: bool
 
 
-def seats(work: Work) -> list[Seat]:
+def seats(tx: Transaction) -> list[Seat]:
     """Those who owe an order come first, and those who have left last."""
-    refused = _refused(work)
-    found = [_seat(work, member, refused) for member in work.state.members.values()]
+    refused = _refused(tx)
+    found = [_seat(tx, member, refused) for member in tx.state.members.values()]
     return sorted(found, key=lambda one: (not one.games, not one.missing, fold(one.member.name)))
 
 
-def seat(work: Work, member: Member) -> Seat:
-    return _seat(work, member, _refused(work))
+def seat(tx: Transaction, member: Member) -> Seat:
+    return _seat(tx, member, _refused(tx))
 
 
-def _refused(work: Work) -> set[str]:
-    failed = Outbox(work.zine.store, work.state).failed(work.round.first_batch)
-    return {fate.letter.to.address for fate in failed}
+def _refused(tx: Transaction) -> set[str]:
+    failed = Outbox(tx.zine.store, tx.state).failed(tx.round.first_batch)
+    return {delivery.letter.to.address for delivery in failed}
 
 
-def _seat(work: Work, member: Member, refused: Collection[str]) -> Seat:
-    round_, games = work.round, work.games_of(member)
+def _seat(tx: Transaction, member: Member, refused: Collection[str]) -> Seat:
+    round_, games = tx.round, tx.games_of(member)
     missed = [hosted.id for hosted in games if hosted.game.misses(hosted.round, member.id)]
-    may_order = bool(games) and not orders.is_frozen_gm(work, member)
-    held = (q for q in work.state.questions if q.player == member.id and q.topic == "held")
+    may_order = bool(games) and not orders.is_frozen_gm(tx, member)
+    held = (q for q in tx.state.questions if q.player == member.id and q.topic == "held")
     return Seat(
         member=member,
         games=[hosted.title for hosted in games],

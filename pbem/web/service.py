@@ -8,12 +8,12 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
+from pbem.app import open_zine, system_clock
 from pbem.errors import PbemError
-from pbem.office.work import Zine
-from pbem.settings import Web
-from pbem.settings_file import FILE_NAME
-from pbem.web.door import PASSWORD_FILE, Door, desk_password
-from pbem.wiring import open_zine, system_clock
+from pbem.office.zine.transaction import Zine
+from pbem.settings.file import FILE_NAME
+from pbem.settings.model import Web
+from pbem.web.auth import PASSWORD_FILE, Auth, desk_password
 
 if TYPE_CHECKING:
     from pbem.web.server import Server
@@ -45,7 +45,7 @@ def address(web: Web) -> str:
 class _Desk:
     def __init__(self, home: Path, clock: Callable[[], datetime]) -> None:
         self._home, self._clock = home, clock
-        self._door = Door()
+        self._auth = Auth()
         self._server: Server | None = None
         self._text = self._settings_text()
         self._follow(open_zine(home, clock))
@@ -57,7 +57,7 @@ class _Desk:
             self._text = text
             try:
                 zine = open_zine(self._home, self._clock)
-                zine.look()
+                zine.read()
             except PbemError:
                 continue  # the daemon keeps the old settings too, and says why
             try:
@@ -80,8 +80,8 @@ class _Desk:
         from pbem.web.app import create_app
         from pbem.web.server import Server
 
-        self._door.set_password(desk_password(web, zine.home))
-        app = create_app(zine, self._door)
+        self._auth.set_password(desk_password(web, zine.home))
+        app = create_app(zine, self._auth)
         if self._server and self._server.address == (web.host, web.port):
             self._server.app = app
             return

@@ -6,10 +6,10 @@ from babel.dates import format_datetime
 from markupsafe import Markup
 
 from pbem.marks import CODE
-from pbem.office.actions import Action, label
-from pbem.rendering.typewriter import printable
+from pbem.office.gm.actions import Action, label
+from pbem.rendering.text.layout import printable
 from pbem.text import LANGUAGES, Moment, Words, _, all_of, ngettext
-from pbem.web.visit import visit
+from pbem.web.request_context import current
 
 _TITLES = {
     "editorial": _("Write the editorial"),
@@ -44,7 +44,7 @@ def said(value: Words | None) -> str:
     """All that a template prints passes here, so no page can show a code."""
     if isinstance(value, Markup):
         return value
-    return "" if value is None else CODE.sub("PB-…", printable(visit().say(value)))
+    return "" if value is None else CODE.sub("PB-…", printable(current().say(value)))
 
 
 def clipped(words: Words, most: int) -> str:
@@ -58,7 +58,7 @@ def action_title(action: Action) -> Words:
         return _TITLES[action.name]
     if len(set(action.keywords)) == 1:  # a game's, whose keywords are not sorted by language
         return label(action.name)
-    return action.keywords[LANGUAGES.index(visit().say.language)].split(",")[0].capitalize()
+    return action.keywords[LANGUAGES.index(current().say.language)].split(",")[0].capitalize()
 
 
 def logged_title(name: str) -> Words:
@@ -74,7 +74,7 @@ def moment(at: datetime) -> Moment:
 def briefly(at: datetime | str) -> str:
     """Journals hold their times as text."""
     at = datetime.fromisoformat(at) if isinstance(at, str) else at
-    language, zone = visit().say.language, visit().zine.settings.zine.timezone
+    language, zone = current().say.language, current().zine.settings.zine.timezone
     pattern = "d. MMM y, HH:mm" if language == "de" else "d MMM y, HH:mm"
     return format_datetime(at, pattern, zone, language)
 

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 import trustme
 
-from pbem.wiring import open_zine
+from pbem.app import open_zine
 from tests.rig import eventually
 from tests.setup.shell import command, pbem, write_settings
 
@@ -26,7 +26,7 @@ def test_it_works_beside_the_daemon_which_ignores_the_test_mail(rig, tmp_path):
             eventually(lambda: zine.store.view().entries("mail"), "the test mail to be read")
         finally:
             daemon.terminate()
-    assert zine.look().state.batches == 0
+    assert zine.read().state.batches == 0
 
 
 def test_unreadable_settings_would_stop_the_zine(tmp_path):

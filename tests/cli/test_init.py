@@ -1,6 +1,6 @@
 import stat
 
-from pbem.settings_file import load_settings
+from pbem.settings.file import load_settings
 from tests.setup.shell import pbem, terminal
 
 

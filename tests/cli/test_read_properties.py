@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.cli.read import PLAYER, lineups_in, rehearsed
-from pbem.office.intake.understanding import MAX_LINES, understand
+from pbem.office.interpret.understanding import MAX_LINES, understand
 from pbem.reading import read_mail
 from tests.games.boxing.orders.corner import JAB, KID, A
 from tests.games.boxing.orders.test_properties import legal, mail

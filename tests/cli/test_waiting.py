@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from pbem.wiring import Station
+from pbem.app import App
 from tests.setup.shell import pbem, terminal
 from tests.table import FIRST, UWE, typed
 
@@ -13,9 +13,9 @@ def test_reading_and_sending_count_their_mails(table):
     for _ in range(3):
         table.reply(UWE, typed(FIRST))
     steps = []
-    station = Station(replace(table.zine, progress=lambda *step: steps.append(step)))
-    station.tick()
-    station.close()
+    app = App(replace(table.zine, progress=lambda *step: steps.append(step)))
+    app.tick()
+    app.close()
     assert steps == [("Reading mail", 3, 3), *(("Sending mail", n, 3) for n in (1, 2, 3))]
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from pbem.games.verify import parse_record, verify
-from pbem.store import backup, shelf
+from pbem.store import backup, paths
 
 
 def audit(league, *, unreachable=(), set_aside=0):
@@ -19,7 +19,7 @@ def audit(league, *, unreachable=(), set_aside=0):
     _check_mailings(league, mails, unreachable)
     _check_results(league)
     _check_press(league, mails[league.gm])
-    for folder in shelf.automatic(league.home):
+    for folder in paths.automatic(league.home):
         with backup.opened(folder) as made:
             made.check()
     aside = [mail for mail in mails[league.gm] if "was set aside" in mail.subject]

@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from pbem.office import actions
-from pbem.office.status import status
-from pbem.wiring import Station, open_zine
+from pbem.app import App, open_zine
+from pbem.office.gm import actions
+from pbem.office.views.status import status
 from tests.faults.process import Process
 from tests.real_zine import RealZine
 from tests.rig import eventually
@@ -88,7 +88,7 @@ class League(RealZine):
         return open_zine(self.home)
 
     def status(self):
-        return status(self.zine.look())
+        return status(self.zine.read())
 
     def add_readers(self, count):
         self.readers += [self.rig.address("reader", "example.com") for _ in range(count)]
@@ -121,10 +121,10 @@ class League(RealZine):
         """The GM set it a week ago, and the managers were told then. No daemon may be running."""
         deadline = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=seconds)
         zine = open_zine(self.home, lambda: datetime.now(UTC) - timedelta(weeks=1))
-        with zine.work() as work, actions.session(work, self.gm) as session:
+        with zine.transaction() as tx, actions.session(tx, self.gm) as session:
             session.perform("deadline", [f"{deadline:%Y-%m-%d %H:%M:%S}"])
-        with closing(Station(zine)) as station:
-            station.send()
+        with closing(App(zine)) as app:
+            app.send()
         return deadline
 
     def pass_deadline(self, deadline):

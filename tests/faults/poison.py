@@ -3,7 +3,7 @@
 import os
 import signal
 
-from pbem.office.intake import incoming
+from pbem.office.interpret import incoming
 
 POISON = "belladonna"
 

@@ -12,7 +12,14 @@ import pbem.cli
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
-    ["pytest", "time_machine", "pbem.cli", "pbem.daemon", "pbem.office.actions", "pbem.web.service"]
+    [
+        "pytest",
+        "time_machine",
+        "pbem.cli",
+        "pbem.daemon",
+        "pbem.office.gm.actions",
+        "pbem.web.service",
+    ]
 )
 PATIENCE = 120  # seconds
 

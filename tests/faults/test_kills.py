@@ -30,7 +30,7 @@ class Killer:
         for _ in range(times):
             if is_undone():
                 self._one_life(league, aim, is_undone)
-                assert not league.zine.look().state.set_aside  # and the store opens
+                assert not league.zine.read().state.set_aside  # and the store opens
 
     def _one_life(self, league, aim, is_undone):
         """It ends at a random time, or before a random write. Times alone seldom hit a commit."""
@@ -57,7 +57,7 @@ class Killer:
 
 def play_round(league, killer):
     def unread():
-        position = league.zine.look().state.positions.get("INBOX", (0, 0))
+        position = league.zine.read().state.positions.get("INBOX", (0, 0))
         return position[1] < len(league.asked)
 
     def unsent():

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from pbem.office.intake.batches import FATAL_ATTEMPTS
+from pbem.office.inbox.intake import FATAL_ATTEMPTS
 from tests.faults import poison
 from tests.faults.audit import audit
 from tests.rig import eventually

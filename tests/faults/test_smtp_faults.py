@@ -37,10 +37,10 @@ def test_421_pauses_the_mailing_450_defers_one_mail_and_550_fails_one(league, sm
     daemon = league.start_daemon()
     league.awaited(last, "Issue 1")
     assert "takes no mail at present (421 4.3.2 Shutting down)" in league.log
-    fates = {
+    deliveries = {
         mail["to"]: (mail["result"], mail["reason"]) for mail in league.status()["undelivered"]
     }
-    assert fates[refused] == ("failed", "550 5.1.1 User unknown")
+    assert deliveries[refused] == ("failed", "550 5.1.1 User unknown")
 
     daemon.set_clock(timedelta(minutes=2))
     league.await_issue()

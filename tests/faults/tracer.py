@@ -9,18 +9,18 @@ import time
 from contextlib import contextmanager
 from functools import wraps
 
-from pbem.mail.smtp import Courier
-from pbem.office import archive, rounds
-from pbem.office.dispatch import Dispatch
-from pbem.office.intake.batches import Intake
-from pbem.office.moving import backups
+from pbem.mail.smtp import SmtpSender
+from pbem.office.inbox.intake import Intake
+from pbem.office.maintenance import backups
+from pbem.office.rounds import archive, steps
+from pbem.office.sending.dispatch import Dispatch
 from pbem.store.store import Store
 from tests.faults.process import FORKS
 
 # An approval by mail is a part of intake, so it comes first.
 PHASES = {
-    "approval": (rounds, "approve"),
-    "closing": (rounds, "close"),
+    "approval": (steps, "approve"),
+    "closing": (steps, "close"),
     "intake": (Intake, "take"),
     "dispatch": (Dispatch, "_send"),
     "backup": (backups, "_rotate"),
@@ -67,7 +67,7 @@ class Tracer:
             _surround(owner, name, lambda *_, phase=phase: self._phase(phase))
         for owner, name in STEPS:
             _surround(owner, name, self._step)
-        _surround(Courier, "send", self._handing_over)
+        _surround(SmtpSender, "send", self._handing_over)
         unit = Store.unit
 
         @contextmanager

@@ -6,14 +6,14 @@ import pytest
 from pbem.mail import account as module
 from pbem.mail.account import LoginRefused, MailError
 from pbem.mail.imap import Inbox
-from pbem.mail.smtp import Courier
+from pbem.mail.smtp import SmtpSender
 from tests.mail.peers import local, tapped
 
 pytestmark = pytest.mark.parametrize("table", ["imap", "smtp"])
 
 
 def log_in(table, account):
-    with closing(Inbox(account) if table == "imap" else Courier(account, "example.org")) as link:
+    with closing(Inbox(account) if table == "imap" else SmtpSender(account, "example.org")) as link:
         link.certificate_expiry()
 
 

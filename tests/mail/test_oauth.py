@@ -15,8 +15,8 @@ from pbem.mail.account import LoginRefused, MailError
 from pbem.mail.idle import Watcher
 from pbem.mail.imap import Inbox
 from pbem.mail.oauth import Tokens, WrongAddress
-from pbem.mail.smtp import Courier
-from pbem.settings import OAuth
+from pbem.mail.smtp import SmtpSender
+from pbem.settings.model import OAuth
 from tests.mail.authority import Authority
 from tests.mail.peers import local, mail
 
@@ -157,7 +157,7 @@ def test_a_token_sends_watches_and_reads(rig, file, security):
     try:
         assert woken.wait(30)
         woken.clear()
-        with closing(Courier(smtp, "example.org")) as courier:
+        with closing(SmtpSender(smtp, "example.org")) as courier:
             courier.send(smtp.user, smtp.user, mail("eins"))
         assert woken.wait(30)
     finally:
@@ -169,7 +169,7 @@ def test_a_token_sends_watches_and_reads(rig, file, security):
 def test_a_token_that_the_servers_refuse_asks_for_a_login(rig, file):
     imap, smtp = accounts(rig, file)
     rig.authority.revoke(imap.user)
-    attempts = [Inbox(imap).folders, Courier(smtp, "example.org").certificate_expiry]
+    attempts = [Inbox(imap).folders, SmtpSender(smtp, "example.org").certificate_expiry]
     for attempt in attempts:
         with pytest.raises(LoginRefused, match="Run `pbem login` again") as caught:
             attempt()
@@ -180,4 +180,6 @@ def test_a_server_without_xoauth2_is_named(servers):
     with pytest.raises(MailError, match=r"Check imap\.auth"):
         Inbox(replace(local(servers.imap_port), oauth=True)).folders()
     with pytest.raises(MailError, match=r"Check smtp\.auth"):
-        Courier(replace(local(servers.smtp_port), oauth=True), "example.org").certificate_expiry()
+        SmtpSender(
+            replace(local(servers.smtp_port), oauth=True), "example.org"
+        ).certificate_expiry()

@@ -5,7 +5,7 @@ from itertools import takewhile
 import pytest
 
 from pbem.mail.account import MailError
-from pbem.mail.smtp import Courier, Undeliverable
+from pbem.mail.smtp import SmtpSender, Undeliverable
 from tests.mail.peers import listening, local, mail, tapped
 
 ZINE = "spiel@example.org"
@@ -13,7 +13,7 @@ UWE = "uwe@example.net"
 
 
 def courier_of(account):
-    return closing(Courier(account, "example.org"))
+    return closing(SmtpSender(account, "example.org"))
 
 
 @contextmanager

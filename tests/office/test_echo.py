@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from pbem.office.intake import gm_mail
-from pbem.office.intake.incoming import Incoming
-from pbem.office.intake.understanding import understand
+from pbem.office.inbox.handlers import gm_mail
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.interpret.understanding import understand
 from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, ROSTER, SECOND, UWE, compose, typed
 
 STRANGER = "pia@example.com"
@@ -59,7 +59,7 @@ def test_our_own_mail_orders_nothing(table, language, monkeypatch):
     monkeypatch.setattr(
         table, "approve", lambda: table.ask(GM, "OK", table.last(GM, drafts[language]))
     )
-    mails, work, chance = write_every_kind_of_mail(table), table.zine.look(), random.Random(4)
+    mails, work, chance = write_every_kind_of_mail(table), table.zine.read(), random.Random(4)
     assert len(mails) > 25 and work.round.issue == 3
     for ours in mails:
         for echo in sent_back(ours, chance):

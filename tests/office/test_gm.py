@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pbem.errors import Refused
-from pbem.office.actions.action import find_member
+from pbem.office.gm.action import find_member
 from tests.table import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, typed
 
 SECOND_GM = "gm2@example.org"
@@ -77,8 +77,8 @@ def test_a_second_gm_cannot_approve_what_the_first_has_changed(table):
 
 def test_an_accepted_late_order_is_a_ruling_and_leaves_the_draw(zine):
     def first_round():
-        work = zine.zine.look()
-        results = json.loads(work.unit.file(f"drafts/{work.round.draft.number:06}.results.json"))
+        tx = zine.zine.read()
+        results = json.loads(tx.unit.file(f"drafts/{tx.round.draft.number:06}.results.json"))
         return [
             (fight["a"], fight["b"]) for fight in results["record"]["games"]["boxen"]["fights"]
         ][:4]
@@ -120,23 +120,23 @@ def test_entering_releasing_excusing_and_correcting(zine):
     ],
 )
 def test_a_wrong_command_names_the_cause_and_changes_nothing(zine, command, answer):
-    before = zine.zine.look().round
+    before = zine.zine.read().round
     assert answer in zine.ask(GM, command)
-    assert zine.zine.look().round == before
+    assert zine.zine.read().round == before
 
 
 def test_a_manager_is_found_by_part_of_a_double_name(table):
     table.enrol(ROSTER.replace("Uwe", "Hans-Uwe Müller").replace("Otto", "Hans-Otto"))
-    work = table.zine.look()
-    assert {find_member(work, who).addresses[0] for who in ("uwe", "Mueller")} == {UWE}
+    tx = table.zine.read()
+    assert {find_member(tx, who).addresses[0] for who in ("uwe", "Mueller")} == {UWE}
     for who in ("Hans", "-"):
         with pytest.raises(Refused):
-            find_member(work, who)
+            find_member(tx, who)
 
 
 def test_a_command_right_below_a_text_is_no_part_of_it(zine):
     zine.ask(GM, f"ENTER Erna: {typed(FIRST)}\nENTER Otto: {typed(SECOND)}\nEDITORIAL: Hi\nCUT 1")
-    round_ = zine.zine.look().round
+    round_ = zine.zine.read().round
     assert (zine.order(OTTO), round_.editorial, round_.book.press) == (SECOND, "Hi", [])
 
 
@@ -144,7 +144,7 @@ def test_reopening_keeps_a_managers_press_within_its_limit(zine):
     zine.ask(UWE, "PRESS: " + "long " * 199)
     zine.ask(OTTO, "PRESS: Short")
     zine.gm("reopen", "2027-01-15 20:00")
-    round_ = zine.zine.look().round
+    round_ = zine.zine.read().round
     assert [press.text[:4] for press in round_.late.press] == ["long"]
     assert round_.book.press[-1].text == "Short"
 
@@ -221,7 +221,7 @@ def test_a_command_about_an_approved_issue_is_not_done_to_the_next(zine):
     draft = zine.last(GM)
     zine.approve()
     assert "approved meanwhile" in zine.ask(GM, "EXCUSE Otto\nCLOSE\nEDITORIAL: Late", draft)
-    assert (zine.status()["phase"], zine.zine.look().round.editorial) == ("open", "")
+    assert (zine.status()["phase"], zine.zine.read().round.editorial) == ("open", "")
     zine.ask(GM, "PARDON Otto", draft)
     assert zine.manager(OTTO)["nmrs"] == 0
 

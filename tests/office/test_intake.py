@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.office.intake import routing
+from pbem.office.inbox import routing
 from pbem.store.disk import StoreError
 from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
 
@@ -17,8 +17,8 @@ def zine(table):
 def break_on_uwe(monkeypatch, failure):
     """The failure comes after his order has been filed."""
 
-    def member(work, incoming):
-        taken = original(work, incoming)
+    def member(tx, incoming):
+        taken = original(tx, incoming)
         if incoming.mail.sender == UWE:
             raise failure
         return taken
@@ -48,8 +48,8 @@ def test_a_copy_has_no_second_effect(zine):
 
 def test_a_new_uidvalidity_repeats_nothing_and_skips_nothing(zine):
     zine.ask(UWE, typed(FIRST))
-    with zine.zine.work() as work:
-        work.state.positions["INBOX"] = (1, 999_999)
+    with zine.zine.transaction() as tx:
+        tx.state.positions["INBOX"] = (1, 999_999)
     zine.reply(ERNA, typed(SECOND))
     zine.tick()
     assert zine.news(UWE) == [] and zine.order(ERNA) == SECOND

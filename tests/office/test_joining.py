@@ -63,7 +63,7 @@ def test_the_form_may_answer_the_first_reply_and_sets_the_language(zine):
 )
 def test_a_taken_or_empty_name_is_answered_and_changes_nothing(zine, wrong, right, answer):
     assert answer in apply(zine, FORM.replace(right, wrong))
-    assert zine.zine.look().state.applications == []
+    assert zine.zine.read().state.applications == []
 
 
 def test_a_rejected_applicant_is_told(zine):

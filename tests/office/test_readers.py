@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pbem.errors import PbemError
-from pbem.office.roster import import_readers
+from pbem.office.maintenance.imports import import_readers
 from tests.table import ERNA, FIRST, GM, OTTO, UWE, ZINE, typed
 
 LEA = "lea@example.com"
@@ -36,8 +36,8 @@ Message-ID: {id}
 
 
 def add_readers(zine, *addresses):
-    with zine.zine.work() as work:
-        import_readers(work, "\n".join(["email", *addresses]).encode())
+    with zine.zine.transaction() as tx:
+        import_readers(tx, "\n".join(["email", *addresses]).encode())
 
 
 def bounce(zine, address, id_=None):

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.app import open_zine
 from pbem.mail.account import MailError
-from pbem.wiring import open_zine
 from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
 
 
@@ -28,7 +28,7 @@ def nmrs(zine):
 
 
 def go_to(zine, **from_deadline):
-    zine.clock.now = zine.zine.look().round.deadline + timedelta(**from_deadline)
+    zine.clock.now = zine.zine.read().round.deadline + timedelta(**from_deadline)
 
 
 def test_nothing_goes_to_managers_before_approval(zine):

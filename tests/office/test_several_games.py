@@ -51,8 +51,8 @@ def lineups(table):
 
 
 def forget_orders(table):
-    with table.zine.work() as work:
-        work.round.book.orders.clear()
+    with table.zine.transaction() as tx:
+        tx.round.book.orders.clear()
 
 
 def reported(table, game="dbm"):

@@ -14,7 +14,7 @@ from pbem.games.contract import Entry
 from pbem.issue import DiceReport, Issue, Section
 from pbem.letter import Letter, Recipient
 from pbem.rendering.printer import Printer
-from pbem.settings import ZineSettings
+from pbem.settings.model import ZineSettings
 from tests.games.boxing.ring import Ring
 
 ZINE = "spiel@example.org"

@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pbem.app import open_zine
 from pbem.demo.servers import Servers
 from pbem.marks import CODE
-from pbem.office import archive
+from pbem.office.rounds import archive
 from pbem.rendering.printer import Printer
 from pbem.store import disk
-from pbem.wiring import open_zine
 from tests.rendering.papers import pdf_pages, printer
 from tests.rendering.test_mail import NASTY, Seen, nasty_issue
 from tests.table import ERNA, FIRST, GM, OTTO, UWE, Clock, Table, typed

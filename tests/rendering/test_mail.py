@@ -7,7 +7,7 @@ import pytest
 from pbem import document as d
 from pbem.issue import Section
 from pbem.marks import GUTTER, SIGNET
-from pbem.rendering.typewriter import width
+from pbem.rendering.text.layout import width
 from tests.games.boxing.ring import of_kind
 from tests.rendering.papers import CODE, Sent, issue_of, letter, pdf_pages, played, printer
 

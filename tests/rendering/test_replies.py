@@ -10,7 +10,7 @@ import pytest
 
 from pbem import document as d
 from pbem.demo.servers import Servers
-from pbem.office.intake.understanding import understand
+from pbem.office.interpret.understanding import understand
 from pbem.reading import read_mail
 from tests.rendering.papers import CODE, DATE, Sent, issue_of, letter, played, printer
 from tests.table import FIRST, SECOND, UWE, Clock, Table, typed
@@ -77,14 +77,14 @@ def hear(tmp_path_factory):
     with Servers(Clock()) as servers:
         table = Table(tmp_path_factory.mktemp("zine"), servers, Clock())
         table.enrol()
-    work = table.zine.look()
+    tx = table.zine.read()
 
     def hear(subtype, text):
         mail = EmailMessage()
         mail["From"], mail["Subject"] = UWE, "Re: Issue 1"
         mail.set_content(text, subtype=subtype)
         read = read_mail(mail.as_bytes())
-        return read, understand(read, DATE, [*work.games.values()], work.member_at(UWE).id)
+        return read, understand(read, DATE, [*tx.games.values()], tx.member_at(UWE).id)
 
     return hear
 

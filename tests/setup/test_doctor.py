@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbem.mail.smtp import Courier
+from pbem.app import open_zine
+from pbem.mail.smtp import SmtpSender
 from pbem.setup import providers
 from pbem.setup.doctor import examine
-from pbem.wiring import open_zine
 from tests.setup.shell import write_settings
 
 
@@ -81,8 +81,8 @@ def test_secrets_that_others_can_read_are_a_warning(tmp_path, tables):
 @pytest.mark.parametrize("file", ["zine.json", "seen.jsonl"])
 def test_a_damaged_store_fails_and_is_left_alone(tmp_path, tables, file):
     write_settings(tmp_path, tables)
-    with open_zine(tmp_path).work() as work:
-        work.unit.append("seen", "a mail")
+    with open_zine(tmp_path).tx() as tx:
+        tx.unit.append("seen", "a mail")
     (tmp_path / "data" / file).write_text("{")
     assert f"{file} is damaged" in troubles(tmp_path, None)["Store"]
     assert (tmp_path / "data" / file).read_text() == "{"
@@ -102,7 +102,7 @@ def test_an_address_that_is_not_the_mailbox_fails(rig, tmp_path, tables, name, w
 def test_a_test_mail_in_the_junk_folder_is_a_warning(rig, tmp_path, tables, monkeypatch):
     with rig.client(tables["zine"]["address"]) as client:
         client.create_folder("Spam")
-        monkeypatch.setattr(Courier, "send", lambda *args: client.append("Spam", args[-1]))
+        monkeypatch.setattr(SmtpSender, "send", lambda *args: client.append("Spam", args[-1]))
         assert troubles(tmp_path, tables)["Test mail"].startswith('warn It landed in "Spam"')
 
 

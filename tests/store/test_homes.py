@@ -9,7 +9,7 @@ import pytest
 
 from pbem.demo.servers import Servers
 from pbem.games.verify import parse_record, verify
-from pbem.settings_file import load_settings
+from pbem.settings.file import load_settings
 from pbem.store.live import FORMAT
 from tests.store.write_home import HOMES, READER, with_both_games
 from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, Clock, typed

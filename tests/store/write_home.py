@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from pbem.demo.servers import Servers
-from pbem.office.roster import import_readers
+from pbem.office.maintenance.imports import import_readers
 from pbem.store.live import FORMAT
 from tests.games.sang.field import WON
 from tests.table import ERNA, FIRST, OTTO, SECOND, UWE, Clock, Table, typed
@@ -26,8 +26,8 @@ def play(table):
     table.enrol(
         f"email,manager,army,EE,generals\n{UWE},Uwe,Gauls,80,3\n{OTTO},Otto,Huns,80,3", "dbm"
     )
-    with table.zine.work() as work:
-        import_readers(work, f"email\n{READER}".encode())
+    with table.zine.transaction() as tx:
+        import_readers(tx, f"email\n{READER}".encode())
     table.start()
     table.reply(OTTO, WON)
     table.play_round(UWE, ERNA)
@@ -35,7 +35,7 @@ def play(table):
     table.write(OTTO, typed(FIRST))  # held, as it has no code
     table.pass_deadline()
     table.reply(ERNA, typed(SECOND), table.last(ERNA, "Issue 1"))
-    table.station.poller.poll()
+    table.app.poller.poll()
 
 
 if __name__ == "__main__":

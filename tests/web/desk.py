@@ -7,7 +7,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from pbem.web.app import create_app
-from pbem.web.door import Door, desk_password
+from pbem.web.auth import Auth, desk_password
 from tests.table import GM
 
 PASSWORD = "grüne Tinte"
@@ -76,12 +76,12 @@ class Page(HTMLParser):
 
 
 class Desk:
-    def __init__(self, table, host="http://localhost", door=None):
+    def __init__(self, table, host="http://localhost", auth=None):
         if "web" not in table.tables:
             table.configure("web", password=PASSWORD)
-        self.door, self.host = door or Door(), host
-        self.door.set_password(desk_password(table.zine.settings.web, table.home))
-        self.app = create_app(table.zine, self.door)
+        self.auth, self.host = auth or Auth(), host
+        self.auth.set_password(desk_password(table.zine.settings.web, table.home))
+        self.app = create_app(table.zine, self.auth)
         self.client = self.app.test_client()
 
     def get(self, path, **options):

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from pbem.office import actions
+from pbem.office.gm import actions
 from pbem.text import _
 from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
 from tests.web.desk import Desk
@@ -42,7 +42,7 @@ def test_press_is_edited_and_an_emptied_editorial_is_removed(zine, desk):
     page = desk.send(desk.get("/draft").form("/edit"), text="Erna boxes well.")
     assert page.form("/editorial").values["text"] == "Dear all,\nwelcome."
     desk.send(page.form("/editorial"), text="")
-    round_ = zine.zine.look().round
+    round_ = zine.zine.read().round
     assert (round_.editorial, round_.book.press[0].text) == ("", "Erna boxes well.")
 
 
@@ -52,7 +52,7 @@ def test_an_editorial_that_he_has_not_seen_is_shown_before_he_replaces_it(zine, 
     page = desk.send(old.form("/editorial"), text="Mine.")
     assert page.status == 409 and "From the other GM." in page
     desk.send(page.form("/editorial"))
-    assert zine.zine.look().round.editorial == "Mine."
+    assert zine.zine.read().round.editorial == "Mine."
 
 
 def test_the_deadline_is_offered_and_logged_in_local_time(desk):
@@ -127,7 +127,7 @@ def test_a_page_of_the_last_round_does_nothing_to_this_one(zine, desk):
     page = desk.send(old.form("/editorial"), text="Meant for issue 1.")
     assert page.status == 409 and page.form("/editorial").values["text"] == "Meant for issue 1."
     assert "out of date" in desk.send(old.form("/close"))
-    assert zine.status()["phase"] == "open" and not zine.zine.look().round.editorial
+    assert zine.status()["phase"] == "open" and not zine.zine.read().round.editorial
 
 
 def test_an_editorial_that_is_typed_but_not_saved_stops_the_approval(zine, desk):

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from pbem.cli import app
 from pbem.errors import PbemError
-from pbem.office.actions import all_actions
+from pbem.office.gm.actions import all_actions
 from tests.rig import eventually
 from tests.setup.shell import command, pbem
 from tests.table import ERNA, FIRST, GM, OTTO, ROSTER, UWE, typed

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbem.web import door
+from pbem.web import auth
 from tests.table import GM
 from tests.web.desk import PASSWORD, PUBLIC, Desk
 
@@ -38,7 +38,7 @@ def test_no_route_but_login_health_and_unsubscribing_answers_without_a_login(zin
 
 
 def test_every_post_needs_this_browsers_token(zine, desk):
-    foreign = Desk(zine, door=desk.door).log_in().get("/").form("/logout").values["token"]
+    foreign = Desk(zine, auth=desk.auth).log_in().get("/").form("/logout").values["token"]
     before = zine.zine.store.revision()
     posts = ["/login", *(path for method, path in routes(desk) if method == "POST")]
     assert len(posts) >= 5
@@ -71,12 +71,12 @@ def test_only_our_own_host_names_are_answered(table, bound, host, status):
 
 def test_guessing_is_slowed_but_not_for_the_other_entrance(table, monkeypatch):
     table.configure("web", password=PASSWORD, public_url=PUBLIC)
-    monkeypatch.setattr(door, "monotonic", lambda: 0)
+    monkeypatch.setattr(auth, "monotonic", lambda: 0)
     desk = Desk(table, PUBLIC)
     assert [desk.try_login("rote Tinte").status for _ in range(6)] == [403] * 5 + [429]
     assert desk.try_login().status == 429
-    Desk(table, door=desk.door).log_in()
-    monkeypatch.setattr(door, "monotonic", lambda: 61)
+    Desk(table, auth=desk.auth).log_in()
+    monkeypatch.setattr(auth, "monotonic", lambda: 61)
     desk.log_in()
 
 
@@ -98,14 +98,14 @@ def test_the_cookie_is_new_at_login_and_kept_from_scripts(table, host, origin, s
 def test_a_login_ends_with_logging_out_another_password_or_time(zine, desk, monkeypatch):
     desk.send(desk.get("/").form("/logout"))
     assert desk.get("/").status == 303
-    desk.log_in().door.set_password(PASSWORD)
+    desk.log_in().auth.set_password(PASSWORD)
     assert desk.get("/").status == 200
-    desk.door.set_password("rote Tinte")
-    desk.door.set_password(PASSWORD)
+    desk.auth.set_password("rote Tinte")
+    desk.auth.set_password(PASSWORD)
     assert desk.get("/").status == 303
     desk.log_in()
-    later = door.monotonic() + door.LOGIN_SECONDS
-    monkeypatch.setattr(door, "monotonic", lambda: later)
+    later = auth.monotonic() + auth.LOGIN_SECONDS
+    monkeypatch.setattr(auth, "monotonic", lambda: later)
     assert desk.get("/").status == 303
 
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from pbem.marks import CODE
-from pbem.office.intake import routing
-from pbem.office.roster import import_readers
+from pbem.office.inbox import routing
+from pbem.office.maintenance.imports import import_readers
 from pbem.translation import Translator
 from pbem.web.wording import time_left
 from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
@@ -18,8 +18,8 @@ READER = "rita@example.com"
 
 
 def add_readers(zine, *addresses):
-    with zine.zine.work() as work:
-        import_readers(work, "\n".join(["email", *addresses]).encode())
+    with zine.zine.transaction() as tx:
+        import_readers(tx, "\n".join(["email", *addresses]).encode())
 
 
 def newest_mail(desk):

@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from pbem.errors import SettingsError
-from pbem.web.door import PASSWORD_FILE
+from pbem.web.auth import PASSWORD_FILE
 from pbem.web.service import desk
 from tests.rig import eventually
 from tests.setup.shell import command, pbem

@@ -9,7 +9,7 @@ from pbem.games.boxing.naming import tidy
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, State
 from pbem.games.contract import GameAction
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import Text, _
 
 

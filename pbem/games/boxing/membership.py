@@ -11,7 +11,7 @@ from pbem.games.boxing.professionals import retire_veterans
 from pbem.games.boxing.settings import MOST_BOXERS, Settings
 from pbem.games.boxing.state import BASE_STRENGTH, MOST_NMRS, Boxer, Manager, State
 from pbem.games.contract import BadEntry, Column, Entry, GameFull, PlayerId
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import _, ngettext
 
 COLUMNS = (

@@ -6,7 +6,7 @@ from collections.abc import Set
 from itertools import count
 
 from pbem.marks import GUTTER
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import Text, _
 
 LONGEST_NAME = 60

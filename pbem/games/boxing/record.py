@@ -15,7 +15,7 @@ from pbem.games.boxing.state import State
 from pbem.games.boxing.tournament import Bout, Stage
 from pbem.games.contract import Json
 from pbem.games.dice import Dice
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import _
 
 RULES_VERSION = 1

@@ -9,7 +9,7 @@ from pbem.games.boxing.chronicle import Chronicle
 from pbem.games.boxing.lineup import Lineup, trimmed
 from pbem.games.boxing.naming import name_problem
 from pbem.games.contract import PlayerId
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import Text
 
 BASE_STRENGTH = 70

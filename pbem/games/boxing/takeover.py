@@ -11,7 +11,7 @@ from pbem.games.boxing.professionals import MOST_TITLES, SEASONS_AS_PRO
 from pbem.games.boxing.settings import MOST_BOXERS, Settings
 from pbem.games.boxing.state import Boxer, Legend, State, Title
 from pbem.games.contract import Column, Json, PlayerId
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import Words, _
 
 POSITION = ("season", "tournament")

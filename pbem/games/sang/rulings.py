@@ -15,7 +15,7 @@ from pbem.games.sang.receipts import army_of
 from pbem.games.sang.state import Meeting, SangRound, State
 from pbem.games.sang.working import outcome, summary
 from pbem.lines import Line
-from pbem.names import Names
+from pbem.parsing.names import Names
 from pbem.text import Moment, Text, Words, _, one_of
 
 _WITH_ISSUE = re.compile(r"(.*?)\s*#\s*(\d{1,6})")

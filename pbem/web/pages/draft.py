@@ -6,13 +6,14 @@ from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from pbem.errors import Refused
-from pbem.office import drafts, orders, review
-from pbem.office.state import Draft
-from pbem.office.work import Work
+from pbem.office.gm import review
+from pbem.office.rounds import drafts, orders
+from pbem.office.zine.state import Draft
+from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms
 from pbem.web.papers import paper
-from pbem.web.visit import Halt, done, leaf, page, visit
+from pbem.web.request_context import Halt, current, done, leaf, page
 
 _PRESS_ON_A_PAGE = 20
 
@@ -21,14 +22,14 @@ blueprint = Blueprint("draft", __name__)
 
 @blueprint.get("/draft")
 def draft() -> Response:
-    work = visit().zine.look()
-    return _page(work, work.round.editorial)
+    tx = current().zine.read()
+    return _page(tx, tx.round.editorial)
 
 
 @blueprint.get("/draft/<int:number>.<any(html, txt, pdf):form>")
 def proof(number: int, form: str) -> Response:
     """Only the waiting one: in a reopened round, an old draft's orders are open again."""
-    waiting = visit().zine.look().round.draft
+    waiting = current().zine.read().round.draft
     if waiting is None or waiting.number != number:
         raise Halt(410, _("That draft is outdated."))
     return paper(drafts.issue_file(waiting), form)
@@ -36,28 +37,28 @@ def proof(number: int, form: str) -> Response:
 
 @blueprint.post("/approve")
 def approve() -> Response:
-    zine = visit().zine
+    zine = current().zine
     try:
-        with zine.work() as work, forms.session(work) as session:
-            result = session.approve(_seen(work))
+        with zine.transaction() as tx, forms.session(tx) as session:
+            result = session.approve(_seen(tx))
     except Refused as refusal:
-        work = zine.look()
-        unsaved = _is_unsaved() and forms.typed("round") == str(work.round.issue)
-        editorial = forms.typed("text") if unsaved else work.round.editorial
-        return _page(work, editorial, refusal.reason)
+        tx = zine.read()
+        unsaved = _is_unsaved() and forms.typed("round") == str(tx.round.issue)
+        editorial = forms.typed("text") if unsaved else tx.round.editorial
+        return _page(tx, editorial, refusal.reason)
     return done(result, url_for("overview.overview"))
 
 
-def _mark(work: Work, waiting: Draft) -> str:
+def _mark(tx: Transaction, waiting: Draft) -> str:
     """A number alone can come twice, after a backup has been put back."""
-    return f"{waiting.number}-{sha256(work.unit.file(drafts.issue_file(waiting))).hexdigest()}"
+    return f"{waiting.number}-{sha256(tx.unit.file(drafts.issue_file(waiting))).hexdigest()}"
 
 
-def _seen(work: Work) -> int:
+def _seen(tx: Transaction) -> int:
     """The number of the draft that the page showed, if all is still as it was there."""
-    forms.check_round(work)
-    waiting = work.round.draft
-    if waiting is None or request.form.get("draft") != _mark(work, waiting):
+    forms.check_round(tx)
+    waiting = tx.round.draft
+    if waiting is None or request.form.get("draft") != _mark(tx, waiting):
         raise Refused(_("The draft has changed since you saw it, so nothing was approved."))
     if _is_unsaved():
         raise Refused(_("Your editorial is not saved yet, so nothing was approved."))
@@ -69,20 +70,20 @@ def _is_unsaved() -> bool:
     return forms.typed("text").split() != forms.typed("saved").split()
 
 
-def _page(work: Work, editorial: str, problem: Words | None = None) -> Response:
-    round_, sealed = work.round, visit().sealed
+def _page(tx: Transaction, editorial: str, problem: Words | None = None) -> Response:
+    round_, sealed = tx.round, current().sealed
     # Press may give an order away, so a GM who plays sees it only with the results.
     shown = round_.book.press if round_.draft or not sealed else []
     press = [*sorted(shown, key=lambda item: item.stamp), *([] if sealed else round_.late.press)]
     return page(
         "draft",
         409 if problem else 200,
-        work=work,
+        tx=tx,
         problem=problem,
         editorial=editorial,
-        mark=_mark(work, round_.draft) if round_.draft else None,
-        concerns=[concern.text for concern in review.concerns(work)],
-        missing=len(orders.missing(work)),
+        mark=_mark(tx, round_.draft) if round_.draft else None,
+        concerns=[concern.text for concern in review.concerns(tx)],
+        missing=len(orders.missing(tx)),
         leaf=leaf(press, _PRESS_ON_A_PAGE),
         hidden=len(round_.book.press) + len(round_.late.press) - len(press),
     )

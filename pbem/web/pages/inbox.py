@@ -10,16 +10,17 @@ from werkzeug.wrappers import Response
 
 from pbem.document import Block
 from pbem.lines import Line, Origin
-from pbem.office.intake import gm_mail, obstacles
-from pbem.office.intake.incoming import Incoming, mail_file
-from pbem.office.intake.understanding import Understanding, understand
-from pbem.office.phrases import say
-from pbem.office.state import Member
-from pbem.office.work import Work
+from pbem.office.inbox.handlers import gm_mail
+from pbem.office.interpret import obstacles
+from pbem.office.interpret.incoming import Incoming, mail_file
+from pbem.office.interpret.understanding import Understanding, understand
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
 from pbem.reading import read_mail
 from pbem.reading.mail import Kind
 from pbem.text import Words, _
-from pbem.web.visit import is_sought, leaf, not_found, page, visit
+from pbem.web.request_context import current, is_sought, leaf, not_found, page
 
 _MOST_LINES = 400
 _MOST_FINDINGS = 50
@@ -70,7 +71,7 @@ class Kept:
 
     @property
     def subject(self) -> str:
-        if visit().sealed or not self.readable:
+        if current().sealed or not self.readable:
             return ""
         with self.file.open("rb") as file:
             head = re.split(rb"\r?\n\r?\n", file.read(_LONGEST_HEAD), maxsplit=1)[0]
@@ -87,53 +88,53 @@ class Reading:
 
 @blueprint.get("/mail")
 def index() -> Response:
-    work = visit().zine.look()
-    entries = work.unit.entries("mail")[::-1]
-    found = leaf([e for e in entries if is_sought(e["sender"], _name(work, e["sender"]))])
-    return page("inbox", leaf=found, mails=[_kept(work, entry) for entry in found.rows])
+    tx = current().zine.read()
+    entries = tx.unit.entries("mail")[::-1]
+    found = leaf([e for e in entries if is_sought(e["sender"], _name(tx, e["sender"]))])
+    return page("inbox", leaf=found, mails=[_kept(tx, entry) for entry in found.rows])
 
 
 @blueprint.get("/mail/<identity>")
 def mail(identity: str) -> Response:
-    work = visit().zine.look()
-    entries = [entry for entry in work.unit.entries("mail") if entry["mail"] == identity]
-    kept = _kept(work, (entries or not_found())[-1])  # set-aside mail may have been read again
-    return page("mail", work=work, mail=kept, reading=_read(work, kept) if kept.readable else None)
+    tx = current().zine.read()
+    entries = [entry for entry in tx.unit.entries("mail") if entry["mail"] == identity]
+    kept = _kept(tx, (entries or not_found())[-1])  # set-aside mail may have been read again
+    return page("mail", tx=tx, mail=kept, reading=_read(tx, kept) if kept.readable else None)
 
 
-def _name(work: Work, address: str) -> str:
-    member = work.member_at(address)
+def _name(tx: Transaction, address: str) -> str:
+    member = tx.member_at(address)
     return member.name if member else ""
 
 
-def _kept(work: Work, entry: dict[str, str]) -> Kept:
+def _kept(tx: Transaction, entry: dict[str, str]) -> Kept:
     return Kept(
         identity=entry["mail"],
         arrived=datetime.fromisoformat(entry["arrived"]),
         sender=entry["sender"],
-        member=work.member_at(entry["sender"]),
+        member=tx.member_at(entry["sender"]),
         rule=entry["rule"],
         verdict=_RULES.get(entry["rule"], entry["rule"]),
-        file=work.zine.store.folder / mail_file(entry["mail"]),
+        file=tx.zine.store.folder / mail_file(entry["mail"]),
     )
 
 
-def _read(work: Work, kept: Kept) -> Reading:
-    incoming = Incoming.read(work.settings, kept.file.read_bytes(), kept.arrived, 0)
+def _read(tx: Transaction, kept: Kept) -> Reading:
+    incoming = Incoming.read(tx.settings, kept.file.read_bytes(), kept.arrived, 0)
     mail, understood = incoming.mail, Understanding()
-    member = kept.member or next(iter(work.codes.members_in(mail.codes)), None)
+    member = kept.member or next(iter(tx.codes.members_in(mail.codes)), None)
     player = member.id if member else None
     commands = []
     if kept.rule == "gm":
-        commands = [command.name for command in gm_mail.commands_in(work, incoming)]
+        commands = [command.name for command in gm_mail.commands_in(tx, incoming)]
     elif mail.kind == Kind.PERSONAL:
-        understood = understand(mail, kept.arrived, list(work.games.values()), player)
+        understood = understand(mail, kept.arrived, list(tx.games.values()), player)
         commands = [command.name for command in understood.commands]
     reading = Reading(_summary(understood, commands))
     reading.found += map(obstacles.explain, mail.obstacles)
     reading.found += (_("Not delivered to {address}", address=a) for a in mail.failed_recipients)
     del reading.found[_MOST_FINDINGS:]
-    if visit().sealed:
+    if current().sealed:
         # Even a game's label can give an order away, as when it says "same again".
         return reading
     for claim in understood.claims[:_MOST_FINDINGS]:

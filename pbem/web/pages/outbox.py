@@ -5,8 +5,8 @@ from itertools import islice
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
-from pbem.office.outbox import Fate, Outbox
-from pbem.web.visit import is_sought, leaf, page, visit
+from pbem.office.zine.outbox import Delivery, Outbox
+from pbem.web.request_context import current, is_sought, leaf, page
 
 RECENT = 500
 
@@ -15,26 +15,35 @@ blueprint = Blueprint("outbox", __name__)
 
 @blueprint.get("/outbox")
 def index() -> Response:
-    work = visit().zine.look()
-    outbox = Outbox(work.zine.store, work.state)
+    tx = current().zine.read()
+    outbox = Outbox(tx.zine.store, tx.state)
     lists = {"failed": outbox.failed()[::-1], "waiting": outbox.pending()}
     shown = request.args.get("show") or next((name for name in lists if lists[name]), "sent")
-    fates = lists[shown] if shown in lists else _sent(outbox, work.state.batches)
-    found = [fate for fate in fates if is_sought(fate.letter.to.address, fate.letter.to.name)]
+    deliveries = lists[shown] if shown in lists else _sent(outbox, tx.state.batches)
+    found = [
+        delivery
+        for delivery in deliveries
+        if is_sought(delivery.letter.to.address, delivery.letter.to.name)
+    ]
     return page(
         "outbox",
-        work=work,
+        tx=tx,
         shown=shown if shown in lists else "sent",
-        counts={name: len(fates) for name, fates in lists.items()},
+        counts={name: len(deliveries) for name, deliveries in lists.items()},
         leaf=leaf(found),
         held=len(outbox.held()),
         recent=RECENT,
-        error=work.zine.store.note("sending").get("error"),
+        error=tx.zine.store.note("sending").get("error"),
     )
 
 
-def _sent(outbox: Outbox, batches: int) -> list[Fate]:
-    newest = (fate for batch in range(batches, 0, -1) for fate in outbox.fates(batch)[::-1])
+def _sent(outbox: Outbox, batches: int) -> list[Delivery]:
+    newest = (
+        delivery for batch in range(batches, 0, -1) for delivery in outbox.deliveries(batch)[::-1]
+    )
     return list(
-        islice((fate for fate in newest if fate.result == "sent" and not fate.erased), RECENT)
+        islice(
+            (delivery for delivery in newest if delivery.result == "sent" and not delivery.erased),
+            RECENT,
+        )
     )

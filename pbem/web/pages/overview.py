@@ -7,13 +7,15 @@ from datetime import timedelta
 from flask import Blueprint, url_for
 from werkzeug.wrappers import Response
 
-from pbem.office import health, review, rounds
-from pbem.office.work import Work
+from pbem.app import App
+from pbem.office.gm import review
+from pbem.office.rounds import steps
+from pbem.office.zine import health
+from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms
+from pbem.web.request_context import current, done, leaf, page
 from pbem.web.seats import seats
-from pbem.web.visit import done, leaf, page, visit
-from pbem.wiring import Station
 
 _SILENCE = timedelta(hours=1)
 
@@ -22,17 +24,17 @@ blueprint = Blueprint("overview", __name__)
 
 @blueprint.get("/")
 def overview() -> Response:
-    work = visit().zine.look()
-    playing = [seat for seat in seats(work) if seat.games]
-    report = health.load(work.zine)
+    tx = current().zine.read()
+    playing = [seat for seat in seats(tx) if seat.games]
+    report = health.load(tx.zine)
     return page(
         "overview",
-        work=work,
+        tx=tx,
         polled=report.polled,
-        troubles=list(_troubles(work, report)),
-        concerns=[concern.text for concern in review.concerns(work)],
+        troubles=list(_troubles(tx, report)),
+        concerns=[concern.text for concern in review.concerns(tx)],
         undecided=[seat for seat in playing if seat.late or seat.held],
-        applications=[entry for entry in work.state.applications if not entry.admitted],
+        applications=[entry for entry in tx.state.applications if not entry.admitted],
         missing=sum(seat.missing for seat in playing),
         leaf=leaf(playing),
     )
@@ -40,22 +42,22 @@ def overview() -> Response:
 
 @blueprint.post("/close")
 def close() -> Response:
-    zine = visit().zine
-    rounds.check_open(zine.look())
-    with closing(Station(zine)) as station, station.poller.after_poll() as work:
-        forms.check_round(work)
-        with forms.session(work) as session:
+    zine = current().zine
+    steps.check_open(zine.read())
+    with closing(App(zine)) as app, app.poller.after_poll() as tx:
+        forms.check_round(tx)
+        with forms.session(tx) as session:
             result = session.close()
     return done(result, url_for("draft.draft"))
 
 
-def _troubles(work: Work, report: health.Health) -> Iterator[Words]:
-    silence = max(_SILENCE, 2 * work.settings.imap.poll_every.length)
+def _troubles(tx: Transaction, report: health.Health) -> Iterator[Words]:
+    silence = max(_SILENCE, 2 * tx.settings.imap.poll_every.length)
     if report.error:
         yield _("The inbox cannot be read: {cause}", cause=report.error)
-    elif report.polled and work.now - report.polled > silence:
+    elif report.polled and tx.now - report.polled > silence:
         yield _("The inbox has not been read for a long time.")
     if not report.clocks_agree:
         yield _("This computer's clock is wrong, so no round closes by itself.")
-    if cause := work.zine.store.note("sending").get("error"):
+    if cause := tx.zine.store.note("sending").get("error"):
         yield _("No mail can be sent: {cause}", cause=cause)

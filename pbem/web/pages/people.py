@@ -6,49 +6,49 @@ from flask import Blueprint
 from werkzeug.wrappers import Response
 
 from pbem.document import Block
-from pbem.office import phrases
-from pbem.office.hosted import Hosted
-from pbem.office.work import Work
+from pbem.office.zine import wording
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.transaction import Transaction
+from pbem.web.request_context import current, is_sought, leaf, not_found, page
 from pbem.web.seats import seat, seats
-from pbem.web.visit import is_sought, leaf, not_found, page, visit
 
 blueprint = Blueprint("people", __name__)
 
 
 @blueprint.get("/members")
 def members() -> Response:
-    work = visit().zine.look()
-    found = [one for one in seats(work) if is_sought(one.member.name, *one.member.addresses)]
-    waiting = [entry for entry in work.state.applications if entry.admitted]
-    return page("members", work=work, leaf=leaf(found), waiting=waiting)
+    tx = current().zine.read()
+    found = [one for one in seats(tx) if is_sought(one.member.name, *one.member.addresses)]
+    waiting = [entry for entry in tx.state.applications if entry.admitted]
+    return page("members", tx=tx, leaf=leaf(found), waiting=waiting)
 
 
 @blueprint.get("/members/<player>")
 def member(player: str) -> Response:
-    work = visit().zine.look()
-    found = work.state.members.get(player) or not_found()
-    listed = [hosted for hosted in work.games.values() if player in hosted.players]
-    profile = phrases.by_game(listed, lambda hosted: hosted.game.profile(hosted.state, player))
-    shown = [] if visit().sealed else work.games_of(found)
+    tx = current().zine.read()
+    found = tx.state.members.get(player) or not_found()
+    listed = [hosted for hosted in tx.games.values() if player in hosted.players]
+    profile = wording.by_game(listed, lambda hosted: hosted.game.profile(hosted.state, player))
+    shown = [] if current().sealed else tx.games_of(found)
     return page(
         "member",
-        work=work,
-        seat=seat(work, found),
+        tx=tx,
+        seat=seat(tx, found),
         profile=profile,
-        standing=[] if visit().sealed else phrases.standing(work, found),
-        late=phrases.by_game(shown, partial(_late_orders, work, player)),
+        standing=[] if current().sealed else wording.standing(tx, found),
+        late=wording.by_game(shown, partial(_late_orders, tx, player)),
     )
 
 
-def _late_orders(work: Work, player: str, hosted: Hosted) -> list[Block]:
-    stored = work.round.late.orders.get(hosted.id, {}).get(player, {})
+def _late_orders(tx: Transaction, player: str, hosted: RunningGame) -> list[Block]:
+    stored = tx.round.late.orders.get(hosted.id, {}).get(player, {})
     orders = (hosted.game.order_type.model_validate(one.order) for one in stored.values())
     return [part for one in orders for part in hosted.game.describe(hosted.round, player, one)]
 
 
 @blueprint.get("/readers")
 def readers() -> Response:
-    work = visit().zine.look()
-    found = [reader for reader in work.readers.values() if is_sought(reader.name, reader.address)]
+    tx = current().zine.read()
+    found = [reader for reader in tx.readers.values() if is_sought(reader.name, reader.address)]
     found.sort(key=lambda reader: (not reader.suspended, reader.address))
-    return page("readers", work=work, leaf=leaf(found))
+    return page("readers", tx=tx, leaf=leaf(found))

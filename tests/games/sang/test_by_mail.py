@@ -115,9 +115,9 @@ def test_no_mail_of_ours_orders_anything_when_it_comes_back(zine, language):
             mail.set_content(part.get_content(), subtype=part.get_content_subtype())
             zine.deliver(mail)
     zine.tick()
-    work = zine.zine.look()
-    assert work.member_at(ANNE).id not in work.round.book.orders["dbm"]
-    assert not work.round.excuses
+    tx = zine.zine.read()
+    assert tx.member_at(ANNE).id not in tx.round.book.orders["dbm"]
+    assert not tx.round.excuses
 
 
 def test_a_late_report_counts_only_if_the_gm_accepts_it(zine):

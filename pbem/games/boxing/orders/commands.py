@@ -19,7 +19,7 @@ from pbem.games.boxing.orders.phrases import phrase_of
 from pbem.games.boxing.state import Boxer
 from pbem.games.contract import Finding
 from pbem.lines import Line
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import Day, Text, _, one_of
 
 _LONGEST_COMMAND = 160

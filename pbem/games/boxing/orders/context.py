@@ -8,7 +8,7 @@ from pbem.games.boxing.orders.mentions import Mention, Roster
 from pbem.games.boxing.orders.phrases import Phrase, ends, phrases
 from pbem.games.boxing.orders.reading import Reading
 from pbem.games.boxing.orders.tokens import APART, BLANK, Token
-from pbem.names import Fit
+from pbem.parsing.names import Fit
 
 _REACH = 40  # tokens on either side
 _PHRASES_ABOVE = 4

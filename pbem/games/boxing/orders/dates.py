@@ -7,7 +7,7 @@ from functools import cache
 from babel.dates import get_day_names, get_month_names
 
 from pbem.games.boxing.orders import words
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import LANGUAGES
 
 _SHORTEST_MONTH = 3

@@ -10,7 +10,7 @@ from pbem.games.boxing.orders.corner import Corner, question
 from pbem.games.boxing.orders.phrases import phrase_of
 from pbem.games.contract import Finding
 from pbem.lines import Line
-from pbem.names import fold
+from pbem.parsing.names import fold
 from pbem.text import _
 
 _POINTERS = words.DITTO | words.BACKWARDS

@@ -9,7 +9,7 @@ from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.tokens import Token
 from pbem.games.boxing.state import Boxer, State
 from pbem.games.contract import PlayerId
-from pbem.names import Fit, Names, parts
+from pbem.parsing.names import Fit, Names, parts
 
 
 @dataclass(frozen=True)

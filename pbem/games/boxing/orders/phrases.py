@@ -10,7 +10,7 @@ from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.mentions import Mention, Roster
 from pbem.games.boxing.orders.tokens import BLANK, Token, tokenize, wrapped
 from pbem.lines import Line
-from pbem.names import Fit
+from pbem.parsing.names import Fit
 
 _FULL_STOP = re.compile(r"[.!?]\W*\s")
 _CLAUSE = re.compile(r"[,;:]|\s[-–—]\s")

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise, takewhile
 from pbem.games.boxing.lineup import HIGHEST, ROUNDS
 from pbem.games.boxing.orders import words
 from pbem.lines import Line
-from pbem.names import fold, parts
+from pbem.parsing.names import fold, parts
 
 BLANK = "\n\n"  # in a gap: a new paragraph
 APART = "\n\n\f"  # in a gap: another part, or lines between that are not ours to read

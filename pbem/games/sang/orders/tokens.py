@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from pbem.games.sang.orders import words
 from pbem.games.sang.orders.words import Kind, Role, key
 from pbem.marks import CODE
-from pbem.names import Fit, Names
+from pbem.parsing.names import Fit, Names
 
 _PIECE = re.compile(
     r"(?P<skip>\d\d?\.\d\d?\.\d{2,4}|\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d"

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from pbem.names import parts
+from pbem.parsing.names import parts
 
 
 class Kind(Enum):

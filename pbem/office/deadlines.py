@@ -1,0 +1,194 @@
+"""What the passing of time does: reminders, grace, closing, recalls and automatic approval."""
+
+from datetime import datetime, timedelta
+
+from pbem.document import Block, Bullets
+from pbem.letter import LetterKind, Priority
+from pbem.office.gm import actions, review
+from pbem.office.rounds import drafts, orders, steps
+from pbem.office.zine import wording
+from pbem.office.zine.outbox import Delivery, Outbox
+from pbem.office.zine.state import Draft, Grace, Member
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.text import Moment, Words, _
+
+RECALL_EVERY = timedelta(days=1)
+# Arrival times are whole seconds, so the deadline's own second must be over.
+LAST_SECOND = timedelta(seconds=1)
+
+
+def closes_at(tx: Transaction) -> datetime | None:
+    """From when on a poll can close the round."""
+    round_ = tx.round
+    if tx.state.paused or round_.draft:
+        return None
+    return (round_.grace.until if round_.grace else round_.deadline) + LAST_SECOND
+
+
+def next_event(tx: Transaction) -> datetime | None:
+    if tx.round.draft:
+        return _approves_at(tx, tx.round.draft)
+    ahead = [at for at in _reminders(tx) if at > tx.now]
+    return min(ahead, default=closes_at(tx))
+
+
+def follow_settings(tx: Transaction) -> None:
+    """A corrected `first_deadline` moves the first round's deadline."""
+    first = tx.settings.calendar.deadline(0)
+    if first != tx.state.first_deadline:
+        tx.state.first_deadline = first
+        unplayed = tx.round.issue == tx.state.first_issue and not tx.round.next_secret
+        if unplayed and first > tx.now:
+            steps.set_deadline(tx, first)
+
+
+def extend_grace(tx: Transaction) -> None:
+    """The grace period runs from when the notice left, which may have taken a while."""
+    grace, span = tx.round.grace, tx.settings.schedule.grace
+    if grace and span and not tx.round.draft:
+        # A notice that has not even been tried cannot have left before now.
+        left = (
+            delivery.last or tx.now
+            for delivery in _grace_notices(tx)
+            if delivery.result in (None, "sent")
+        )
+        grace.until = max([grace.until, *(at + span.length for at in left)])
+
+
+def advance(tx: Transaction, polled: datetime) -> None:
+    """Follows a complete poll that began at `polled`, by our clock and the server's."""
+    round_, due = tx.round, closes_at(tx)
+    if tx.state.paused:
+        return
+    if round_.draft:
+        _watch_draft(tx, round_.draft)
+    elif due and polled >= due:
+        _deadline_passed(tx)
+    elif tx.now < round_.deadline:
+        _remind(tx)
+
+
+def _deadline_passed(tx: Transaction) -> None:
+    round_, grace = tx.round, tx.settings.schedule.grace
+    if not tx.managers():
+        steps.set_deadline(tx, tx.settings.calendar.next_deadline(tx.now))
+        return
+    missing = orders.missing(tx)
+    if grace and missing and not round_.grace:
+        _grant_grace(tx, missing, grace.length)
+        return
+    warned = _warned(tx)
+    if round_.grace:
+        warned &= {
+            delivery.letter.to.address
+            for delivery in _grace_notices(tx)
+            if delivery.result == "sent"
+        }
+    for member in missing:
+        if warned.isdisjoint(member.addresses):
+            for hosted in tx.games_of(member):
+                round_.excuses.setdefault(hosted.id, {}).setdefault(member.id, "unwarned")
+    steps.close(tx)
+
+
+def _warned(tx: Transaction) -> set[str]:
+    """The addresses for which a mail naming this deadline left in good time."""
+    deadline = tx.round.deadline
+    in_time = deadline - tx.settings.calendar.period / 4
+    return {
+        delivery.letter.to.address
+        for delivery in Outbox(tx.zine.store, tx.state).since(tx.round.first_batch)
+        if delivery.result == "sent" and delivery.letter.deadline == deadline
+        if delivery.last and delivery.last <= in_time
+    }
+
+
+def _grace_subject() -> Words:
+    return _("Last chance")
+
+
+def _grace_notices(tx: Transaction) -> list[Delivery]:
+    assert tx.round.grace
+    since = Outbox(tx.zine.store, tx.state).since(tx.round.grace.first_batch)
+    return [delivery for delivery in since if delivery.letter.subject == _grace_subject()]
+
+
+def _grant_grace(tx: Transaction, missing: list[Member], length: timedelta) -> None:
+    round_ = tx.round
+    round_.grace = Grace(until=tx.now + length, first_batch=tx.state.batches + 1)
+    round_.graced += [member.id for member in missing if member.id not in round_.graced]
+    last_chance = _(
+        "The deadline for issue {issue} has passed without your order. It still counts if it "
+        "arrives by {until}. Should this mail have left us late, you have that much longer.",
+        issue=round_.issue,
+        until=Moment(at=round_.grace.until),
+    )
+    for member in missing:
+        body = [*wording.hello(member.name), *say(last_chance), *_what_to_do(tx, member)]
+        tx.post(tx.to_member(member), LetterKind.GRACE, _grace_subject(), body)
+
+
+def _reminders(tx: Transaction) -> list[datetime]:
+    given, period = tx.settings.schedule.reminders, tx.settings.calendar.period
+    # The first by default is early enough to count as the notice that an NMR requires.
+    leads = [period * 0.3, period / 14] if given is None else [span.length for span in given]
+    return [tx.round.deadline - lead for lead in leads]
+
+
+def _remind(tx: Transaction) -> None:
+    round_ = tx.round
+    passed = [at for at in _reminders(tx) if at <= tx.now]
+    if not passed or max(passed) <= (round_.reminded or round_.opened):
+        return
+    round_.reminded = tx.now
+    for member in tx.managers():
+        games = tx.games_of(member)
+        owed = [debt for hosted in games for debt in hosted.game.owed(hosted.round, member.id)]
+        if owed and member.joined < max(passed):
+            body = [
+                *wording.hello(member.name),
+                *say(_("We are still waiting for this:")),
+                Bullets(items=owed),
+                *wording.deadline(tx),
+                *_what_to_do(tx, member),
+            ]
+            to = tx.to_member(member)
+            tx.post(
+                to,
+                LetterKind.REMINDER,
+                _("Reminder"),
+                body,
+                names_deadline=True,
+                priority=Priority.MANAGER,
+            )
+
+
+def _what_to_do(tx: Transaction, member: Member) -> list[Block]:
+    return wording.by_game(
+        tx.games_of(member),
+        lambda hosted: [
+            *hosted.game.standing(hosted.round, member.id),
+            *hosted.game.how_to_order(),
+        ],
+    )
+
+
+def _approves_at(tx: Transaction, draft: Draft) -> datetime | None:
+    """The waiting time runs from when the draft left for a GM."""
+    patience = tx.settings.schedule.auto_approve
+    if patience is None:
+        return None
+    since = Outbox(tx.zine.store, tx.state).since(draft.first_batch)
+    copies = (delivery for delivery in since if delivery.letter.issue == drafts.issue_file(draft))
+    left = next((delivery.last for delivery in copies if delivery.result == "sent"), None)
+    return left + patience.length if left else None
+
+
+def _watch_draft(tx: Transaction, draft: Draft) -> None:
+    due = _approves_at(tx, draft)
+    if due and tx.now >= due and all(concern.ordinary for concern in review.concerns(tx)):
+        actions.Session(tx, "auto_approve", "").approve(draft.number)
+    elif tx.now >= draft.recalled + RECALL_EVERY:
+        draft.recalled = tx.now
+        review.send_draft(tx, draft, recall=True)

@@ -1,0 +1,1 @@
+"""What a GM can do, defined once for mail, terminal and desk."""

@@ -1,0 +1,102 @@
+"""A GM's actions, each defined once for every front, and logged with who, when and why."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pbem.errors import Refused
+from pbem.office.gm import editing, mailings, review, rulings, schedule, seats
+from pbem.office.gm import recovery as moving
+from pbem.office.gm.action import Action, label
+from pbem.office.gm.refereeing import of_games
+from pbem.office.rounds import drafts, steps
+from pbem.office.zine.transaction import Transaction, Zine
+from pbem.text import Text, Words, _, all_of
+from pbem.translation import Translator
+
+__all__ = ["Action", "Session", "all_actions", "label", "session", "usage"]
+
+
+def all_actions(zine: Zine) -> dict[str, Action]:
+    general = [
+        *editing.ACTIONS,
+        *rulings.ACTIONS,
+        *seats.ACTIONS,
+        *schedule.ACTIONS,
+        *mailings.ACTIONS,
+    ]
+    return {action.name: action for action in [*general, *moving.ACTIONS, *of_games(zine)]}
+
+
+def usage(action: Action, keyword: str) -> Words:
+    """As it is written in a mail."""
+    words: Words = keyword
+    for index, field in enumerate(action.fields):
+        joint = ": " if index or field == "text" else " "
+        words = Text(id="{a}{b}<{c}>", args={"a": words, "b": joint, "c": label(field)})
+    return words
+
+
+@dataclass
+class Session:
+    """What one GM does in one go."""
+
+    tx: Transaction
+    who: str
+    why: str
+    draft_is_stale: bool = False
+
+    def perform(self, name: str, values: Sequence[str]) -> Words:
+        action = all_actions(self.tx.zine)[name]
+        given = [value.strip() for value in values]
+        if re.search("[\ud800-\udfff]", "".join([*given, self.why])):
+            raise Refused(_("The text is not in UTF-8."))
+        if len(given) != len(action.fields) or not all(given):
+            raise Refused(self._lacking(action, given))
+        result = action.run(self.tx, *given)
+        self.draft_is_stale |= action.redrafts
+        return self.log(name, result)
+
+    def _lacking(self, action: Action, given: Sequence[str]) -> Words:
+        if not action.fields:
+            return _("“{action}” takes no values.", action=action.name)
+        filled = {field for field, value in zip(action.fields, given, strict=False) if value}
+        blank = [field for field in action.fields if field not in filled] or action.fields
+        return _(
+            "Something is missing ({fields}). By mail, write “{usage}”.",
+            fields=all_of(map(label, blank)),
+            usage=usage(action, action.keyword(self.tx.settings.zine.language)),
+        )
+
+    def close(self) -> Words:
+        """Only after a complete poll."""
+        missing, issue = steps.close(self.tx), self.tx.round.issue
+        if not missing:
+            return self.log(
+                "close", _("Issue {issue} is closed. Everyone has ordered.", issue=issue)
+            )
+        names = all_of(member.name for member in missing)
+        return self.log(
+            "close", _("Issue {issue} is closed. Missing: {names}.", issue=issue, names=names)
+        )
+
+    def approve(self, draft: int | None) -> Words:
+        issue = steps.approve(self.tx, draft)
+        return self.log("approve", _("Issue {issue} is approved and goes out.", issue=issue))
+
+    def log(self, action: str, result: Words) -> Words:
+        """The result is logged rather than the values, which may be an open order."""
+        entry = {"at": self.tx.now.isoformat(), "who": self.who, "why": self.why}
+        english = Translator("en", self.tx.settings.zine.timezone)
+        self.tx.unit.append("actions", entry | {"action": action, "result": english(result)})
+        return result
+
+
+@contextmanager
+def session(tx: Transaction, who: str, why: str = "") -> Iterator[Session]:
+    """However much changes, there is one new draft."""
+    gm = Session(tx, who, why)
+    yield gm
+    if gm.draft_is_stale and tx.round.draft:
+        review.send_draft(tx, drafts.make_draft(tx))

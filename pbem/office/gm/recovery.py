@@ -1,0 +1,100 @@
+"""The GM's actions after a restore, and erasing a person."""
+
+from pbem.document import Block, Specimen
+from pbem.errors import Refused
+from pbem.games.dice import commitment
+from pbem.letter import LetterKind, Priority
+from pbem.office.gm.action import Action
+from pbem.office.maintenance import erase, rereading
+from pbem.office.people.members import checked_address
+from pbem.office.rounds import steps
+from pbem.office.zine import wording
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.transaction import Transaction, new_secret
+from pbem.text import Words, _, ngettext
+
+
+def _take_held(tx: Transaction) -> int:
+    count = len(Outbox(tx.zine.store, tx.state).held())
+    if not count:
+        raise Refused(_("No mail from a backup is being held."))
+    tx.state.held_batches = 0
+    return count
+
+
+def _send_held(tx: Transaction) -> Words:
+    return ngettext("{n} held mail goes out.", "{n} held mails go out.", _take_held(tx))
+
+
+def _drop_held(tx: Transaction) -> Words:
+    batches, count = tx.state.held_batches, _take_held(tx)
+    tx.state.dropped_batches = batches
+    return ngettext("{n} held mail is dropped.", "{n} held mails are dropped.", count)
+
+
+def _new_dice(tx: Transaction) -> Words:
+    restored, round_ = tx.state.restored, tx.round
+    if not (restored and restored.concerns(round_.issue)) or restored.new_dice == round_.issue:
+        raise Refused(_("The dice are cast. They can be changed only once, after a restore."))
+    rereading.check_done(tx)
+    steps.check_open(tx)
+    round_.secret, restored.new_dice = new_secret(), round_.issue
+    ruling = _("After a restore, the GM replaced this round's dice, as they may have been public.")
+    round_.rulings.append(ruling)
+    for member in tx.managers():
+        body: list[Block] = [
+            *wording.hello(member.name),
+            *wording.say(ruling, _("This is the SHA-256 of the new secret:")),
+            Specimen(lines=[commitment(bytes.fromhex(round_.secret))]),
+        ]
+        tx.post(
+            tx.to_member(member),
+            LetterKind.NEW_DICE,
+            _("New dice"),
+            body,
+            priority=Priority.MANAGER,
+        )
+    return ruling
+
+
+def _erase(tx: Transaction, who: str) -> Words:
+    """It cannot be undone, so no name will do. Its answer is logged, and so names nobody."""
+    erase.erase(tx, checked_address(tx, who))
+    return _(
+        "The address and its mail are erased, and the automatic backups are replaced. Published "
+        "issues stand. Please clear the rest yourself: the mailbox on the server, your own mail, "
+        "the system's log, your exports and backups, and any folder that a restore set aside."
+    )
+
+
+ACTIONS = [
+    Action(
+        "erase",
+        ("löschen, loeschen", "erase", "effacer"),
+        _("Erases a person's addresses and mail for good, and takes him out of his games."),
+        ("address",),
+        _erase,
+        redrafts=True,
+    ),
+    Action(
+        "send-held",
+        ("post-senden", "send-held", "envoyer-courrier"),
+        _("After a restore, sends the mail that was queued in the backup."),
+        (),
+        _send_held,
+    ),
+    Action(
+        "drop-held",
+        ("post-verwerfen", "drop-held", "jeter-courrier"),
+        _("After a restore, drops the mail that was queued in the backup."),
+        (),
+        _drop_held,
+    ),
+    Action(
+        "new-dice",
+        ("neue-würfel", "new-dice", "nouveaux-dés"),
+        _("After a restore, replaces dice that have become public."),
+        (),
+        _new_dice,
+    ),
+]

@@ -1,0 +1,166 @@
+"""The GM as referee. Each of these is printed in the issue."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pbem.document import Block, Bullets
+from pbem.errors import Refused
+from pbem.lines import Line
+from pbem.office.gm.action import Action, find_manager, find_member
+from pbem.office.inbox.handlers import member_mail
+from pbem.office.interpret.claims import Claim, claim_lines
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.rounds import orders, receipts
+from pbem.office.zine.state import Member, Stamp
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.parsing.names import fold
+from pbem.text import Text, Words, _, one_of
+
+_MOST_FAULTS = 15
+
+
+def _ruled(tx: Transaction, ruling: Words) -> Words:
+    tx.round.rulings.append(ruling)
+    return ruling
+
+
+def _orderer(tx: Transaction, who: str) -> Member:
+    member = find_manager(tx, who)
+    if orders.is_frozen_gm(tx, member):
+        raise Refused(_("A GM who plays cannot change his orders once the round has closed."))
+    return member
+
+
+def _file(tx: Transaction, member: Member, claims: Sequence[Claim], stamp: Stamp) -> list[Block]:
+    return receipts.file_claims(tx, member, claims, stamp, tx.round.book)
+
+
+def _explained(problem: Words, details: Sequence[Block]) -> Words:
+    """With the faults that a receipt lists below it. The advice there is for the manager."""
+    faults = [item for block in details if isinstance(block, Bullets) for item in block.items]
+    for fault in faults[:_MOST_FAULTS]:
+        problem = Text(id="{a} {b}", args={"a": problem, "b": fault})
+    return problem
+
+
+def _enter(tx: Transaction, who: str, text: str) -> Words:
+    member = _orderer(tx, who)
+    lines = [Line(number, line) for number, line in enumerate(text.split("\n"))]
+    claims = claim_lines(tx.games_of(member), member.id, lines, tx.now)
+    for claim in claims:
+        if claim.finding.problem:
+            raise Refused(_explained(claim.finding.problem, claim.finding.details))
+    if not any(claim.finding.orders for claim in claims):
+        raise Refused(_("That text holds no order."))
+    # Arrival times are whole seconds, and a mail within this one is taken to be the later.
+    now = tx.now.replace(microsecond=0)
+    ruling = _("The GM entered an order for {name}.", name=member.name)
+    member_mail.send_receipt(
+        tx, member, [*say(ruling), *_file(tx, member, claims, Stamp(now, now, 0))]
+    )
+    return _ruled(tx, ruling)
+
+
+def _accept(tx: Transaction, who: str) -> Words:
+    member = _orderer(tx, who)
+    if not any(by_player.get(member.id) for by_player in tx.round.late.orders.values()):
+        raise Refused(_("{name} has no late order.", name=member.name))
+    if not orders.admit_late_orders(tx, member.id):
+        raise Refused(_("A later order of {name} stands already.", name=member.name))
+    ruling = _("The GM accepted a late order from {name}.", name=member.name)
+    member_mail.send_receipt(tx, member, say(ruling))
+    return _ruled(tx, ruling)
+
+
+def _release(tx: Transaction, who: str) -> Words:
+    """Only its orders: the rest of an unconfirmed mail could take over his seat."""
+    member = _orderer(tx, who)
+    held = [q for q in tx.state.questions if q.topic == "held" and q.player == member.id]
+    for question in reversed(held):
+        incoming = Incoming.kept(tx, question.mail, question.stamp)
+        claims = member_mail.understand_member(tx, member, incoming).claims
+        if any(claim.finding.orders for claim in claims):
+            tx.state.questions.remove(question)
+            ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
+            member_mail.send_receipt(
+                tx, member, [*say(ruling), *_file(tx, member, claims, question.stamp)]
+            )
+            return _ruled(tx, ruling)
+    raise Refused(_("No held mail of {name} holds a legal order.", name=member.name))
+
+
+def _excuse(tx: Transaction, who: str) -> Words:
+    member = find_manager(tx, who)
+    if not orders.misses(tx, member):
+        raise Refused(_("{name} owes nothing this round.", name=member.name))
+    for hosted in tx.games_of(member):
+        tx.round.excuses.setdefault(hosted.id, {})[member.id] = "ruling"
+    return _ruled(tx, _("The GM excused {name} for this round.", name=member.name))
+
+
+def _pardon(tx: Transaction, who: str) -> Words:
+    name, mark, game = who.rpartition(" #")
+    member = find_member(tx, name if mark else who)
+    games = [one for one in tx.games.values() if not mark or fold(game) in one.names]
+    pardoned, refusal = {}, Refused(_("{name} does not play there.", name=member.name))
+    for hosted in (one for one in games if member.id in one.players):
+        state = hosted.state.model_copy(deep=True)
+        try:
+            hosted.game.pardon(state, member.id)
+            pardoned[hosted.id] = state
+        except Refused as refused:
+            refusal = refused
+    if not pardoned and tx.round.draft and orders.misses(tx, member):
+        raise Refused(_("His latest NMR is only in the draft. “EXCUSE” spares him that one."))
+    if not pardoned:
+        raise refusal
+    if len(pardoned) > 1:
+        choices = one_of(f"{member.name} #{id_}" for id_ in pardoned)
+        raise Refused(_("He has NMRs in several games. Write {choices}.", choices=choices))
+    [(id_, state)] = pardoned.items()
+    tx.games[id_].changed(state)
+    ruling = _("The GM cancelled the last NMR of {name}.", name=member.name)
+    member_mail.send_receipt(tx, member, say(ruling))
+    return _ruled(tx, ruling)
+
+
+def _ruling(
+    name: str, keywords: tuple[str, str, str], summary: Text, run: Any, *more: str
+) -> Action:
+    return Action(
+        name,
+        keywords,
+        summary,
+        ("manager", *more),
+        run,
+        redrafts=True,
+        for_round=run is not _pardon,
+    )
+
+
+ACTIONS = [
+    _ruling(
+        "enter",
+        ("eintragen", "enter", "saisir"),
+        _("Enters an order that came by phone or letter."),
+        _enter,
+        "text",
+    ),
+    _ruling("accept", ("annehmen", "accept", "accepter"), _("Accepts his late order."), _accept),
+    _ruling(
+        "release",
+        ("bestätigen, bestaetigen", "release", "confirmer"),
+        _("Accepts the order in his latest held mail."),
+        _release,
+    ),
+    _ruling(
+        "excuse", ("entschuldigen", "excuse", "excuser"), _("Spares him this round's NMR."), _excuse
+    ),
+    _ruling(
+        "pardon",
+        ("begnadigen", "pardon", "gracier"),
+        _("Cancels his last NMR, and the expulsion that it caused."),
+        _pardon,
+    ),
+]

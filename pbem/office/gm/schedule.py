@@ -1,0 +1,101 @@
+"""The GM as timekeeper."""
+
+from datetime import datetime
+
+from pbem.errors import Refused
+from pbem.letter import LetterKind, Priority
+from pbem.office.gm.action import Action
+from pbem.office.maintenance import rereading
+from pbem.office.rounds import orders, steps
+from pbem.office.zine import wording
+from pbem.office.zine.transaction import Transaction
+from pbem.settings.calendar import parse_local_time
+from pbem.text import Moment, Words, _
+
+
+def _future(tx: Transaction, deadline: str) -> datetime:
+    try:
+        moment = tx.settings.calendar.instant(parse_local_time(deadline))
+    except ValueError:
+        raise Refused(_("Write the deadline like this: 2027-01-08 20:00")) from None
+    if moment <= tx.now:
+        raise Refused(_("That deadline has passed already."))
+    return moment
+
+
+def _news(tx: Transaction) -> Words:
+    return _("The deadline is now {deadline}.", deadline=Moment(at=tx.round.deadline))
+
+
+def _move(tx: Transaction, deadline: str) -> Words:
+    steps.check_open(tx)
+    steps.set_deadline(tx, _future(tx, deadline))
+    return _news(tx)
+
+
+def _reopen(tx: Transaction, deadline: str) -> Words:
+    if not tx.round.draft:
+        raise Refused(_("The round is open, so it cannot be reopened."))
+    steps.set_deadline(tx, _future(tx, deadline))
+    tx.round.rulings.append(_("The GM reopened the round after seeing a draft."))
+    return _news(tx)
+
+
+def _pause(tx: Transaction) -> Words:
+    if tx.state.paused:
+        raise Refused(_("The zine is paused already."))
+    tx.state.paused = True
+    if not tx.round.draft:
+        tx.round.grace = None
+        orders.admit_everything_late(tx)
+        for member in tx.managers():
+            body = [*wording.hello(member.name), *wording.deadline(tx)]
+            tx.post(
+                tx.to_member(member),
+                LetterKind.PAUSE,
+                _("A pause"),
+                body,
+                priority=Priority.MANAGER,
+            )
+    return _("The zine is paused. Orders still count, but no deadline does.")
+
+
+def _resume(tx: Transaction) -> Words:
+    if not tx.state.paused:
+        raise Refused(_("The zine is not paused."))
+    rereading.check_done(tx)
+    tx.state.paused = False
+    if tx.round.draft:
+        return _("The zine goes on, and its draft is waiting.")
+    calendar = tx.settings.calendar
+    enough = tx.round.deadline - tx.now >= calendar.period / 2
+    steps.set_deadline(tx, tx.round.deadline if enough else calendar.next_deadline(tx.now))
+    return _news(tx)
+
+
+ACTIONS = [
+    Action(
+        "deadline",
+        ("zat, frist", "deadline", "échéance"),
+        _("Moves the open round's deadline."),
+        ("deadline",),
+        _move,
+        for_round=True,
+    ),
+    Action(
+        "reopen",
+        ("wieder öffnen", "reopen", "rouvrir"),
+        _("Reopens the closed round, with the same dice."),
+        ("deadline",),
+        _reopen,
+        for_round=True,
+    ),
+    Action("pause", ("pause", "pause", "pause"), _("Pauses the zine."), (), _pause),
+    Action(
+        "resume",
+        ("fortsetzen", "resume", "reprendre"),
+        _("Ends the pause, leaving at least half a period."),
+        (),
+        _resume,
+    ),
+]

@@ -1,0 +1,141 @@
+"""The GM as doorkeeper."""
+
+from pbem.errors import Refused
+from pbem.letter import LetterKind, Recipient
+from pbem.office.gm.action import Action, find_manager
+from pbem.office.inbox.requests import joining
+from pbem.office.people import members
+from pbem.office.zine.state import Application
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.parsing.names import fold
+from pbem.text import Words, _
+
+
+def _applications(tx: Transaction, who: str) -> list[Application]:
+    found = [a for a in tx.state.applications if fold(who) in (a.address, fold(a.name))]
+    if not found:
+        raise Refused(_("There is no application from “{who}”.", who=who[:80]))
+    if len({application.address for application in found}) > 1:
+        raise Refused(_("Several applicants are called {who}. Write the address.", who=who))
+    return found
+
+
+def _write(tx: Transaction, application: Application, news: Words) -> None:
+    to = members.to_guest(tx, application.address, application.language)
+    tx.post(to, LetterKind.APPLICATION, _("Your application"), say(news))
+
+
+def _admit(tx: Transaction, who: str) -> Words:
+    found = _applications(tx, who)
+    for application in found:
+        try:
+            members.check_applications(tx, tx.games[application.game], [application])
+        except members.BadApplication as bad:
+            if not bad.full:
+                raise
+    for application in found:
+        application.admitted = True
+    members.seat_admitted(tx)
+    waiting = [application for application in found if application in tx.state.applications]
+    for application in waiting:
+        _write(tx, application, joining.news_of(tx, application))
+    if waiting:
+        return _("{name} is admitted, and waits for a seat.", name=found[0].name)
+    return _("{name} is admitted.", name=found[0].name)
+
+
+def _reject(tx: Transaction, who: str) -> Words:
+    found = _applications(tx, who)
+    for application in found:
+        tx.state.applications.remove(application)
+    _write(tx, found[0], _("We are sorry: the GM has turned down your application."))
+    return _("The application of {name} is turned down.", name=found[0].name)
+
+
+def _remove(tx: Transaction, who: str) -> Words:
+    member = find_manager(tx, who)
+    for hosted in tx.games_of(member):
+        members.leave(tx, hosted, member.id)
+    tx.post(
+        tx.to_member(member),
+        LetterKind.GOODBYE,
+        _("Goodbye"),
+        say(_("The GM has taken you out of the game.")),
+    )
+    if tx.round.draft:
+        return _("{name} leaves after this issue.", name=member.name)
+    return _("{name} has left.", name=member.name)
+
+
+def _replace(tx: Transaction, who: str, address: str, name: str) -> Words:
+    """Also mends a mistyped address, or one that its owner can no longer confirm from."""
+    member = find_manager(tx, who)
+    address, name, before = (
+        members.checked_address(tx, address),
+        members.checked_name(name),
+        member.name,
+    )
+    if tx.member_at(address) not in (None, member):
+        raise Refused(_("{address} belongs to another member.", address=address))
+    if any(fold(other.name) == fold(name) for other in tx.managers() if other is not member):
+        raise Refused(_("There is a manager called {name} already.", name=name))
+    if address != member.addresses[0]:
+        to = Recipient(
+            address=member.addresses[0], name=before, language=tx.to_member(member).language
+        )
+        tx.post(
+            to,
+            LetterKind.GOODBYE,
+            _("Goodbye"),
+            say(_("The GM has moved your seat to another address.")),
+        )
+    tx.set_addresses(member, [address])
+    member.name, member.joined, member.bounced_in = name, tx.now, None
+    member.code_series += 1
+    tx.state.questions = [q for q in tx.state.questions if q.player != member.id]
+    if name != before:
+        member.language = None
+        for book in (tx.round.book, tx.round.late):  # it would appear under the new name
+            book.press = [press for press in book.press if press.player != member.id]
+        tx.round.rulings.append(_("{name} takes over from {before}.", name=name, before=before))
+    else:
+        tx.round.rulings.append(_("The GM changed the address of {name}.", name=name))
+    for hosted in tx.games_of(member):
+        hosted.game.rename(hosted.state, member.id, name)
+        hosted.changed()
+        members.welcome(tx, hosted, member)
+    return _("{name} now plays from {address}.", name=name, address=address)
+
+
+ACTIONS = [
+    Action(
+        "replace",
+        ("ersetzen", "replace", "remplacer"),
+        _("Gives a manager's seat to another address or person."),
+        ("manager", "address", "name"),
+        _replace,
+        redrafts=True,
+    ),
+    Action(
+        "admit",
+        ("aufnehmen", "admit", "admettre"),
+        _("Admits an applicant."),
+        ("applicant",),
+        _admit,
+    ),
+    Action(
+        "reject",
+        ("ablehnen", "reject", "refuser"),
+        _("Turns down an applicant."),
+        ("applicant",),
+        _reject,
+    ),
+    Action(
+        "remove",
+        ("entfernen", "remove", "exclure"),
+        _("Takes a manager out of his games."),
+        ("manager",),
+        _remove,
+    ),
+]

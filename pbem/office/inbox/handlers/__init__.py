@@ -1,0 +1,1 @@
+"""What a mail does, with a file for each kind of sender."""

@@ -1,0 +1,141 @@
+"""Mail from those who are no members: strangers, and guests who have proved their address."""
+
+from pbem.document import Block
+from pbem.errors import Refused
+from pbem.letter import LetterKind
+from pbem.office.inbox import loop_limits
+from pbem.office.inbox.handlers import member_mail
+from pbem.office.inbox.requests import joining, manual, membership, subscribing
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.interpret.understanding import Understanding, understand
+from pbem.office.people import confirmations, members
+from pbem.office.zine.state import Question
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.text import Language, Text, _
+
+
+def understand_guest(tx: Transaction, incoming: Incoming) -> Understanding:
+    return understand(incoming.mail, incoming.stamp.arrived, list(tx.games.values()), None)
+
+
+def _language(understood: Understanding) -> Language | None:
+    return next((command.language for command in understood.commands if command.language), None)
+
+
+def _open_question(tx: Transaction, address: str) -> Question | None:
+    asked = (q for q in tx.state.questions if (q.topic, q.address) == ("guest", address))
+    return next(asked, None)
+
+
+def _wishes(tx: Transaction, address: str, understood: Understanding) -> list[Text]:
+    """What a stranger gets only after he has answered."""
+    wishes = []
+    if understood.asks_for("join"):
+        wishes.append(_("Someone has asked to join a game with this address."))
+    if understood.asks_for("subscribe"):
+        wishes.append(_("Someone has asked to subscribe with this address."))
+    if understood.asks_for("unsubscribe") and address in tx.readers:
+        wishes.append(_("Someone has asked to unsubscribe this address."))
+    if understood.asks_for("issue", "language", "attachments") and address in tx.readers:
+        wishes.append(_("Someone has asked for a back issue or a setting for this address."))
+    return wishes
+
+
+def greet_stranger(tx: Transaction, incoming: Incoming) -> None:
+    """The answer repeats nothing that he wrote, so that nobody can send spam through us."""
+    address, understood = incoming.mail.sender, understand_guest(tx, incoming)
+    if not loop_limits.may_answer_stranger(tx, address):
+        return
+    if wishes := _wishes(tx, address, understood):
+        if earlier := _open_question(tx, address):
+            tx.state.questions.remove(earlier)
+        identity, stamp = incoming.mail.identity, incoming.stamp
+        confirmations.ask(tx, topic="guest", address=address, mail=identity, stamp=stamp)
+        kind = LetterKind.CONFIRMATION
+        subject, body = _("Please confirm"), [*say(*wishes), *confirmations.how_to_confirm()]
+    else:
+        kind = LetterKind.INTRODUCTION
+        subject, body = _("About the zine"), _information(tx, understood) or _introduction(tx)
+    tx.post(members.to_guest(tx, address, _language(understood)), kind, subject, body)
+
+
+def _introduction(tx: Transaction) -> list[Block]:
+    unknown = _(
+        "This is the mail judge of a play-by-email zine, and it knows no player by your address. "
+        "If you play, please write from the address that we write to."
+    )
+    more = _("Reply with “SUBSCRIBE” to read along, or with “HELP” for all commands.")
+    return [*say(unknown), *joining.forms(tx, list(tx.games.values())), *say(more)]
+
+
+def _information(tx: Transaction, understood: Understanding) -> list[Block]:
+    blocks: list[Block] = []
+    for command in understood.commands:
+        if command.name == "help":
+            blocks += manual.help_for(tx, None)
+        elif command.name == "rules":
+            blocks += manual.rules(tx, command.argument)
+    return blocks
+
+
+def serve_guest(tx: Transaction, incoming: Incoming) -> None:
+    mail, understood = incoming.mail, understand_guest(tx, incoming)
+    body: list[Block] = []
+    language = _language(understood)
+    question = _open_question(tx, mail.sender)
+    if question and understood.answer is not None:
+        tx.state.questions.remove(question)
+        asked = Incoming.kept(tx, question.mail, question.stamp)
+        wished = understand_guest(tx, asked)
+        language = language or _language(wished)
+        if not understood.answer:
+            body += say(_("All right, nothing changed."))
+        elif not understood.asks_for(*(command.name for command in wished.commands)):
+            body += _served(tx, asked, wished)
+    body += _served(tx, incoming, understood)
+    has_command = bool(body)
+    if not body:
+        name = mail.sender_name[: members.MAX_NAME] or mail.sender
+        body += say(_("We found no command in your mail."))
+        if member_mail.pass_on(tx, name, mail.sender, incoming, understood):
+            body += say(_("It has been passed on to the GM."))
+        body += manual.help_for(tx, None)
+    if loop_limits.may_answer(
+        tx, loop_limits.BELIEVED, mail.sender, incoming, has_command=has_command
+    ):
+        to = members.to_guest(tx, mail.sender, language)
+        tx.post(to, LetterKind.RECEIPT, _("Receipt"), body, in_reply_to=mail.message_id)
+
+
+def _served(tx: Transaction, incoming: Incoming, understood: Understanding) -> list[Block]:
+    address, blocks = incoming.mail.sender, _information(tx, understood)
+    for command in understood.commands:
+        try:
+            if command.name == "join":
+                blocks += joining.apply(tx, address, incoming, command)
+            elif command.name in subscribing.COMMANDS:
+                blocks += subscribing.carry_out(tx, address, command)
+        except Refused as refusal:
+            blocks += say(refusal.reason)
+    return blocks
+
+
+def confirm_new_address(tx: Transaction, incoming: Incoming) -> bool:
+    """False if the mail does not answer the question that we sent to a member's new address."""
+    mail = incoming.mail
+    question = confirmations.answered(tx, mail.codes, mail.sender, None)
+    if question is None or question.topic != "address" or question.player is None:
+        return False
+    member, answer = tx.state.members[question.player], understand_guest(tx, incoming).answer
+    if answer is None:
+        body = confirmations.how_to_confirm()
+    else:
+        tx.state.questions.remove(question)
+        body = membership.settle_address(tx, question, answer)
+    answered = answer is not None
+    if loop_limits.may_answer(tx, loop_limits.HELD, mail.sender, incoming, has_command=answered):
+        to = members.to_guest(tx, mail.sender, member.language)
+        to = to if answered else confirmations.with_question(tx, to, question)
+        tx.post(to, LetterKind.RECEIPT, _("Receipt"), body, in_reply_to=mail.message_id)
+    return True

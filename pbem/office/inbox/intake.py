@@ -1,0 +1,199 @@
+"""Commits fetched mail together with the inbox position, and sets aside what breaks us."""
+
+import hashlib
+import logging
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pbem.errors import PbemError, Refused
+from pbem.letter import LetterKind
+from pbem.mail.imap import Arrival, Batch, Folder, Position
+from pbem.office.inbox import loop_limits, routing
+from pbem.office.interpret.incoming import Incoming, mail_file
+from pbem.office.maintenance import erase, rereading
+from pbem.office.rounds import orders
+from pbem.office.zine import wording
+from pbem.office.zine.state import SetAside, Stamp
+from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine.wording import say
+from pbem.reading import read_mail
+from pbem.reading.mail import Kind, Mail
+from pbem.text import _
+
+# Deaths in a row while one mail is read. A crash with another cause can strike it a few times.
+FATAL_ATTEMPTS = 6
+_SEEN_DIGITS = 32
+
+log = logging.getLogger(__name__)
+
+
+class Intake:
+    """For the holder of the poll lock."""
+
+    def __init__(self, zine: Zine) -> None:
+        self._zine = zine
+        self._seen: set[str] = set()
+        self._seen_length = 0
+        self._restore = ""
+
+    def take(self, folder: Folder, batch: Batch) -> None:
+        validity = batch.position.validity
+        suspects = self._zine.store.note("attempts")
+        keys = _keys(folder, batch)
+        if suspects.keys().isdisjoint(keys) and self._attempt(folder, batch):
+            return
+        for arrival, key in zip(batch.arrivals, keys, strict=True):
+            single = Batch(Position(validity, arrival.uid), [arrival])
+            if suspects.get(key, 0) >= FATAL_ATTEMPTS or not self._attempt(folder, single):
+                with (
+                    self._committing(folder, single.position) as tx,
+                    rereading.reading(tx, _envelope(arrival.raw), arrival.arrived),
+                ):
+                    self._set_aside(tx, arrival, folder)
+        self._commit(folder, Batch(batch.position, []))
+        self._zine.store.set_note("attempts", {})
+
+    def reread(self) -> None:
+        """Gives set-aside mail the one more attempt that a GM asked for."""
+        with self._zine.transaction() as tx:
+            wanted = [mail for mail in tx.state.set_aside if mail.reread]
+            for mail in wanted:
+                mail.reread = False
+        for mail in wanted:
+            with _survived(), self._zine.transaction() as tx:
+                incoming = Incoming.kept(tx, mail.mail, mail.stamp)
+                raw = tx.unit.file(mail_file(mail.mail))
+                _keep(tx, incoming.mail.identity, raw, incoming, routing.route(tx, incoming))
+                tx.state.set_aside.remove(mail)
+        with self._zine.transaction() as tx:
+            if any(mail in tx.state.set_aside for mail in wanted):
+                tx.tell_gms(
+                    LetterKind.SET_ASIDE,
+                    _("A mail was set aside"),
+                    say(_("Reading it again failed too.")),
+                )
+
+    def _attempt(self, folder: Folder, batch: Batch) -> bool:
+        """The note is left behind only if the process dies meanwhile.
+
+        That makes all of these mails suspects, but counts only against one that was read alone.
+        """
+        store, keys = self._zine.store, _keys(folder, batch)
+        before, blame = store.note("attempts"), len(keys) == 1
+        store.set_note("attempts", before | {key: before.get(key, 0) + blame for key in keys})
+        try:
+            with _survived():
+                self._commit(folder, batch)
+                return True
+        finally:
+            self._acquit(folder, batch)
+        return False
+
+    def _acquit(self, folder: Folder, batch: Batch) -> None:
+        suspects, keys = self._zine.store.note("attempts"), set(_keys(folder, batch))
+        if not keys.isdisjoint(suspects):
+            self._zine.store.set_note("attempts", {k: suspects[k] for k in suspects.keys() - keys})
+
+    def _commit(self, folder: Folder, batch: Batch) -> None:
+        settings = self._zine.settings
+        read = [
+            (Incoming.read(settings, a.raw, a.arrived, a.uid, complete=a.complete), a.raw)
+            for a in batch.arrivals
+        ]
+        with self._committing(folder, batch.position) as tx:
+            taken: set[str] = set()
+            for incoming, raw in sorted(read, key=lambda pair: pair[0].stamp):
+                identity = incoming.mail.identity
+                if identity in taken or identity[:_SEEN_DIGITS] in self._seen:
+                    continue
+                if erase.covers(tx, incoming.mail.sender, incoming.stamp.arrived):
+                    continue
+                if not folder.junk or routing.is_ours(tx, incoming):
+                    taken.add(identity)
+                    with rereading.reading(tx, incoming.mail, incoming.stamp.arrived):
+                        _keep(tx, identity, raw, incoming, routing.route(tx, incoming))
+            self._acquit(folder, batch)  # a death in the commit is not their doing
+
+    @contextmanager
+    def _committing(self, folder: Folder, position: Position) -> Iterator[Transaction]:
+        with self._zine.transaction() as tx:
+            restore = tx.state.restored.token if tx.state.restored else ""
+            if restore != self._restore or tx.unit.length("seen") < self._seen_length:
+                self._seen, self._seen_length, self._restore = set(), 0, restore
+            self._seen.update(tx.unit.entries("seen", self._seen_length))
+            self._seen_length = tx.unit.length("seen")
+            yield tx
+            loop_limits.forget_old(tx)
+            tx.state.positions[folder.name] = (position.validity, position.uid)
+
+    def _set_aside(self, tx: Transaction, arrival: Arrival, folder: Folder) -> None:
+        identity = hashlib.sha256(arrival.raw).hexdigest()
+        stamp = Stamp(arrival.arrived, arrival.arrived, arrival.uid)
+        incoming = Incoming(_envelope(arrival.raw), stamp)
+        if identity[:_SEEN_DIGITS] in self._seen or (
+            folder.junk and not routing.is_ours(tx, incoming)
+        ):
+            return
+        if erase.covers(tx, incoming.mail.sender, arrival.arrived):
+            return
+        _keep(tx, identity, arrival.raw, incoming, "set-aside")
+        sender = incoming.mail.sender
+        tx.state.set_aside.append(SetAside(mail=identity, sender=sender, stamp=stamp))
+        note = _(
+            "A mail from {sender} made the program fail, and has been set aside as {file}. "
+            "Everything else goes on.",
+            sender=sender or "?",
+            file="data/" + mail_file(identity),
+        )
+        tx.tell_gms(LetterKind.SET_ASIDE, _("A mail was set aside"), say(note))
+        member = tx.member_at(sender)
+        if member and incoming.mail.kind == Kind.PERSONAL:
+            games = [hosted.id for hosted in tx.games_of(member)]
+            orders.note_try(tx, member, games, arrival.arrived, "set-aside")
+            if loop_limits.may_answer(tx, loop_limits.HELD, sender, incoming, has_command=False):
+                sorry = _(
+                    "We could not read your mail, and have told the GM. Please send it anew as "
+                    "plain text."
+                )
+                tx.post(
+                    tx.to_member(member),
+                    LetterKind.RECEIPT,
+                    _("Receipt"),
+                    [*wording.hello(member.name), *say(sorry)],
+                )
+
+
+def _keys(folder: Folder, batch: Batch) -> list[str]:
+    return [f"{folder.name}/{batch.position.validity}/{one.uid}" for one in batch.arrivals]
+
+
+@contextmanager
+def _survived() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, PbemError | OSError) and not isinstance(error, Refused):
+            raise  # the fault is not the mail's
+        # The error's own text might quote an order.
+        trace = "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s while reading mail:\n%s", type(error).__name__, trace)
+
+
+def _envelope(raw: bytes) -> Mail:
+    """The few plain headers that say who wrote. The rest may be what kills us."""
+    head = re.split(rb"\r?\n\r?\n", raw[:100_000], maxsplit=1)[0]
+    wanted = re.findall(rb"(?im)^(?:from|auto-submitted):.{0,300}(?:\n[ \t].{0,300})?", head)
+    try:
+        return read_mail(b"\n".join(wanted[:3]) + b"\n\n")
+    except Exception:
+        return Mail(identity="", kind=Kind.PERSONAL)
+
+
+def _keep(tx: Transaction, identity: str, raw: bytes, incoming: Incoming, rule: str) -> None:
+    tx.unit.put_file(mail_file(identity), raw)
+    tx.unit.append("seen", identity[:_SEEN_DIGITS])
+    arrived, sender = incoming.stamp.arrived.isoformat(), incoming.mail.sender
+    tx.unit.append("mail", {"mail": identity, "arrived": arrived, "sender": sender, "rule": rule})
+    log.info("Mail from %r: %s", sender, rule)

@@ -1,0 +1,1 @@
+"""The mail commands that belong to no game."""

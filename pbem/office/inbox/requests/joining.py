@@ -1,0 +1,132 @@
+"""Joining a game by mail."""
+
+from itertools import zip_longest
+
+from pbem.document import Block, Specimen
+from pbem.errors import Refused
+from pbem.letter import LetterKind
+from pbem.office.interpret.commands import Command
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.people import members
+from pbem.office.people.columns import MANAGER, columns_of, spellings
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Application
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.parsing.names import fold
+from pbem.text import Words, _, all_of
+
+MAX_APPLICATIONS = 200
+
+
+def form(tx: Transaction, hosted: RunningGame) -> Block:
+    keyword = _("JOIN {game}", game=hosted.id) if len(tx.games) > 1 else _("JOIN")
+    asked = [column for column in columns_of(hosted.game) if column.by_mail]
+    return Specimen(lines=[keyword, *(_("{field}: …", field=column.label) for column in asked)])
+
+
+def forms(tx: Transaction, games: list[RunningGame]) -> list[Block]:
+    advice = _("To join, reply with these lines filled in, without the sign before them:")
+    return [*say(advice), *(form(tx, hosted) for hosted in games)]
+
+
+def apply(tx: Transaction, address: str, incoming: Incoming, command: Command) -> list[Block]:
+    """For a sender who is known to own the address."""
+    member = tx.member_at(address)
+    games = [h for h in tx.games.values() if not command.argument or command.argument in h.names]
+    games = [hosted for hosted in games if not (member and hosted.plays(member.id))]
+    if not games:
+        return say(_("You play there already."))
+    if len(games) > 1:
+        return [*say(_("Which game would you like to join?")), *forms(tx, games)]
+    hosted = games[0]
+    try:
+        name, rows = _filled_in(hosted, incoming, member.name if member else "")
+        application = Application(
+            game=hosted.id,
+            address=address,
+            name=name,
+            language=command.language,
+            rows=rows,
+            admitted=tx.settings.zine.joining == "open",
+        )
+        _lodge(tx, hosted, application)
+    except Refused as refusal:
+        return [*say(refusal.reason), *forms(tx, games)]
+    return say(news_of(tx, application))
+
+
+def _filled_in(
+    hosted: RunningGame, incoming: Incoming, known_name: str
+) -> tuple[str, list[dict[str, str]]]:
+    columns = [column for column in columns_of(hosted.game) if column.by_mail]
+    keys = {fold(word): key for key, words in spellings(columns).items() for word in words}
+    given: dict[str, list[str]] = {column.key: [] for column in columns}
+    for line in incoming.new_lines:
+        label, _colon, value = line.text.partition(":")
+        key, value = keys.get(fold(label[:60]).rstrip(" 0123456789")), " ".join(value.split())
+        if key and value.strip(".…") and value not in given[key][:100]:
+            given[key].append(value)
+    names = given.pop(MANAGER.key)
+    name = members.checked_name(known_name or next(iter(names), incoming.mail.sender_name))
+    columns.remove(MANAGER)
+    if lacking := [column.label for column in columns if column.required and not given[column.key]]:
+        raise Refused(_("This is missing in your application: {fields}.", fields=all_of(lacking)))
+    if doubled := [c.label for c in columns if not c.repeats and len(given[c.key]) > 1]:
+        raise Refused(_("Please give only one of each: {fields}.", fields=all_of(doubled)))
+    shared = {c.key: given[c.key][0] for c in columns if not c.repeats and given[c.key]}
+    repeating = [column.key for column in columns if column.repeats]
+    rows = [
+        shared | {key: value for key, value in zip(repeating, values, strict=True) if value}
+        for values in zip_longest(*(given[key] for key in repeating))
+    ]
+    return name, rows or [shared]
+
+
+def _lodge(tx: Transaction, hosted: RunningGame, application: Application) -> None:
+    try:
+        members.check_applications(tx, hosted, [application])
+    except members.BadApplication as bad:
+        if not bad.full:
+            raise
+    waiting = tx.state.applications
+    earlier = [
+        index
+        for index, other in enumerate(waiting)
+        if (other.game, other.address) == (hosted.id, application.address)
+    ]
+    if earlier:
+        application.admitted |= waiting[earlier[0]].admitted
+        waiting[earlier[0]] = application  # a correction keeps its place in the queue
+    elif len(waiting) >= MAX_APPLICATIONS:
+        raise Refused(_("The waiting list is full. Please try again later."))
+    else:
+        waiting.append(application)
+    facts = ", ".join(dict.fromkeys(value for row in application.rows for value in row.values()))
+    body = say(
+        _(
+            "{name} ({address}) applies for {game}: {facts}",
+            name=application.name,
+            address=application.address,
+            game=hosted.title,
+            facts=facts,
+        )
+    )
+    if not application.admitted:
+        decisions: list[Words] = [
+            _("ADMIT {who}", who=application.address),
+            _("REJECT {who}", who=application.address),
+        ]
+        body += [*say(_("Reply with one of these commands:")), Specimen(lines=decisions)]
+    tx.tell_gms(LetterKind.APPLICATION, _("An application"), body)
+    members.seat_admitted(tx)
+
+
+def news_of(tx: Transaction, application: Application) -> Words:
+    if not application.admitted:
+        return _("Your application is with the GM. We will write when he has decided.")
+    if application not in tx.state.applications:
+        return _("You are in! Your welcome comes in a mail of its own.")
+    if not members.seats_are_open(tx):
+        return _("You are admitted, and can take your seat once this round is over.")
+    return _("The game is full, so you are on the waiting list. We will write when a seat is free.")

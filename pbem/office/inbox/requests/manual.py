@@ -1,0 +1,57 @@
+"""The answers to `HELP` and `RULES`."""
+
+from collections.abc import Sequence
+
+from pbem.document import Block, Heading, Table
+from pbem.office.inbox.requests import joining
+from pbem.office.interpret.press import MAX_PRESS
+from pbem.office.zine import wording
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.text import Words, _
+
+_PRESS = _(
+    "Press for the next issue, to the end of the paragraph. For several paragraphs, put the "
+    "word alone on a line and close with “END”. There is room for {most} characters.",
+    most=MAX_PRESS,
+)
+_FOR_MEMBERS = [
+    (_("PRESS: your text"), _PRESS),
+    (_("WITHDRAW PRESS"), _("Takes back your press for the next issue.")),
+    (_("STATUS"), _("Shows where you stand.")),
+    (_("ADDRESS …"), _("Changes your address. Both must confirm.")),
+    (_("SECOND ADDRESS …"), _("Lets you write from there as well.")),
+    (_("NEW CODE"), _("Voids your codes, in case someone has seen one.")),
+    (_("RESIGN"), _("Leaves the game, once you have confirmed it.")),
+]
+_FOR_EVERYONE = [
+    (_("RULES"), _("Sends the rules.")),
+    (_("SUBSCRIBE"), _("Brings you every issue, without playing.")),
+    (_("UNSUBSCRIBE"), _("Ends that.")),
+    (_("ISSUE 3"), _("Sends a back issue.")),
+    (_("LANGUAGE fr"), _("Chooses German (de), English (en) or French (fr).")),
+    (_("ATTACHMENTS OFF"), _("Issues then come without PDF and record. “ON” brings them back.")),
+]
+
+ONE_ON_A_LINE = _("Write each command on a line of its own.")
+
+
+def listed(commands: Sequence[tuple[Words, Words]]) -> Block:
+    return Table(head=[_("Command"), _("What it does")], rows=[list(row) for row in commands])
+
+
+def help_for(tx: Transaction, member: Member | None) -> list[Block]:
+    blocks = say(ONE_ON_A_LINE)
+    if member:
+        for hosted in tx.games_of(member):
+            blocks += [Heading(text=hosted.title), *hosted.game.commands()]
+        blocks += [Heading(text=_("For members")), listed(_FOR_MEMBERS)]
+    blocks += [Heading(text=_("For everyone")), listed(_FOR_EVERYONE)]
+    others = [hosted for hosted in tx.games.values() if not (member and hosted.plays(member.id))]
+    return blocks + (joining.forms(tx, others) if others else [])
+
+
+def rules(tx: Transaction, game: str) -> list[Block]:
+    games = [hosted for hosted in tx.games.values() if not game or game in hosted.names]
+    return wording.by_game(games, lambda hosted: hosted.game.rules())

@@ -1,0 +1,128 @@
+"""Carries out a member's commands that belong to no game."""
+
+from pbem.document import Block
+from pbem.errors import Refused
+from pbem.letter import LetterKind
+from pbem.office.inbox import loop_limits
+from pbem.office.inbox.requests import joining, manual, subscribing
+from pbem.office.interpret.commands import Command
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.people import confirmations, members
+from pbem.office.rounds import receipts
+from pbem.office.zine import wording
+from pbem.office.zine.state import Member, Question, Stamp
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.text import _, all_of
+
+MAX_ADDRESSES = 3
+
+
+def carry_out(tx: Transaction, member: Member, command: Command, incoming: Incoming) -> list[Block]:
+    """Raises `Refused`."""
+    match command.name:
+        case "help":
+            return manual.help_for(tx, member)
+        case "rules":
+            return manual.rules(tx, command.argument)
+        case "join":
+            return joining.apply(tx, member.addresses[0], incoming, command)
+        case "status":
+            listed = [hosted for hosted in tx.games.values() if member.id in hosted.players]
+            return wording.by_game(listed, lambda one: one.game.profile(one.state, member.id))
+        case "withdraw":
+            return receipts.withdraw_press(tx, member, incoming.stamp)
+        case name if name in subscribing.COMMANDS:
+            return subscribing.carry_out(tx, member.addresses[0], command)
+        case "new-code":
+            member.code_series += 1
+            return say(_("Your old codes are void. This mail carries your new one."))
+        case "resign":
+            return _ask_to_resign(tx, member, command.argument, incoming.stamp)
+        case _:
+            return _ask_for_address(tx, member, command, incoming.stamp)
+
+
+def _drop(tx: Transaction, member: Member, topic: str) -> None:
+    tx.state.questions = [
+        q for q in tx.state.questions if (q.player, q.topic) != (member.id, topic)
+    ]
+
+
+def _ask_to_resign(tx: Transaction, member: Member, game: str, stamp: Stamp) -> list[Block]:
+    games = [hosted for hosted in tx.games_of(member) if not game or game in hosted.names]
+    if not games:
+        raise Refused(_("You do not play there, so there is nothing to resign from."))
+    _drop(tx, member, "resign")
+    confirmations.ask(
+        tx,
+        topic="resign",
+        address=member.addresses[0],
+        player=member.id,
+        stamp=stamp,
+        games=[hosted.id for hosted in games],
+    )
+    titles = all_of(hosted.title for hosted in games)
+    return [
+        *say(_("Do you really want to leave {games}?", games=titles)),
+        *confirmations.how_to_confirm(),
+    ]
+
+
+def _ask_for_address(
+    tx: Transaction, member: Member, command: Command, stamp: Stamp
+) -> list[Block]:
+    new, second = members.checked_address(tx, command.argument), command.name != "address"
+    if new == member.addresses[0] or (second and new in member.addresses):
+        raise Refused(_("{address} is your address already.", address=new))
+    if tx.is_gm(member) and not second:
+        raise Refused(_("A GM's address is changed in pbem.toml, and his seat's with “REPLACE”."))
+    if tx.member_at(new) not in (None, member):
+        raise Refused(_("{address} belongs to another member.", address=new))
+    if second and len(member.addresses) >= MAX_ADDRESSES:
+        raise Refused(_("You can have at most {most} addresses.", most=MAX_ADDRESSES))
+    loop_limits.NEW_ADDRESSES.charge(tx, member.addresses[0])
+    _drop(tx, member, "address")
+    facts = {"player": member.id, "stamp": stamp, "new_address": new, "second_address": second}
+    there = confirmations.ask(tx, topic="address", address=new, **facts)
+    confirmations.ask(tx, topic="address", address=member.addresses[0], **facts)
+    # It carries none of his codes: the address may be a stranger's.
+    to = tx.to_member(member).model_copy(
+        update={"address": new, "codes": (confirmations.code_for(tx, there),)}
+    )
+    wish = _("{name} wants to use this address for the zine.", name=member.name)
+    tx.post(
+        to,
+        LetterKind.CONFIRMATION,
+        _("Please confirm"),
+        [*say(wish), *confirmations.how_to_confirm()],
+    )
+    both = _("You want to use {address}. We are asking there too: both must confirm.", address=new)
+    return [*say(both), *confirmations.how_to_confirm()]
+
+
+def resign(tx: Transaction, member: Member, question: Question) -> list[Block]:
+    for game in question.games:
+        members.leave(tx, tx.games[game], member.id)
+    titles = all_of(tx.games[game].title for game in question.games)
+    news = _("{name} has resigned from {games}.", name=member.name, games=titles)
+    tx.tell_gms(LetterKind.RESIGNATION, _("A resignation"), say(news))
+    if tx.round.draft:
+        return say(_("You leave {games} after this issue. Thank you for playing!", games=titles))
+    return say(_("You have left {games}. Thank you for playing!", games=titles))
+
+
+def settle_address(tx: Transaction, question: Question, yes: bool) -> list[Block]:
+    """The question has been taken off the list; its twin may still be on it."""
+    assert question.player
+    member, new = tx.state.members[question.player], question.new_address
+    if not yes or tx.member_at(new) not in (None, member):
+        _drop(tx, member, "address")
+        return say(_("The address stays as it is."))
+    if any((q.player, q.topic) == (member.id, "address") for q in tx.state.questions):
+        return say(_("Thank you. The other address has yet to confirm."))
+    tx.set_addresses(member, [*member.addresses, new] if question.second_address else [new])
+    member.bounced_in = None
+    if question.second_address:
+        return say(_("You can now also write from {address}.", address=new))
+    return say(_("From now on your address is {address}.", address=new))

@@ -1,0 +1,1 @@
+"""What a person's mail says. Nothing here changes anything, or believes anybody."""

@@ -1,0 +1,108 @@
+"""The commands that belong to no game. A word in a sentence is none."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from pbem.parsing.addresses import is_address
+from pbem.parsing.keywords import Keyword, Keywords, bare
+from pbem.parsing.names import fold
+from pbem.text import Language
+
+_KEYWORDS = Keywords(
+    {
+        "join": ("anmeldung, anmelden", "join", "inscription"),
+        "subscribe": ("abo, abonnieren", "subscribe", "abonnement, s'abonner, abonner"),
+        "unsubscribe": (
+            "abbestellen, abo kündigen",
+            "unsubscribe",
+            "désabonnement, désabonner, se désabonner",
+        ),
+        "attachments": ("anhang, anhänge, anhaenge", "attachments", "pièces jointes, pj"),
+        "help": ("hilfe", "help", "aide"),
+        "rules": ("regeln", "rules", "règles"),
+        "status": ("status", "status", "statut"),
+        "issue": ("ausgabe", "issue", "numéro"),
+        "resign": ("aufgeben", "resign", "abandon, abandonner, démission"),
+        "language": ("sprache", "language", "langue"),
+        "address": ("adresse, neue adresse", "address, new address", "adresse, nouvelle adresse"),
+        "second-address": (
+            "zweite adresse, zweitadresse",
+            "second address",
+            "seconde adresse, deuxième adresse",
+        ),
+        "new-code": ("neuer code", "new code", "nouveau code"),
+        "withdraw": (
+            "presse zurück, presse zurückziehen, presse löschen, presse streichen",
+            "withdraw press, press withdraw, cancel press",
+            "retirer presse, retirer la presse, presse retirer, annuler presse",
+        ),
+    }
+)
+_LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
+    "de": ("de", "deutsch", "german", "allemand"),
+    "en": ("en", "englisch", "english", "anglais"),
+    "fr": ("fr", "franzosisch", "franzoesisch", "french", "francais"),
+}
+_ISSUE_NUMBER = re.compile(r"(?:nr\.?|no\.?|n°|#)?\s*([0-9]{1,6})", re.IGNORECASE)
+_TO_GAME = re.compile(r"^(fur|fuer|zu|zum|for|pour|a) ")
+_YES = re.compile(r"(ja|jawohl|yes|oui)\b(?![,.:;-]?\s*\d)[^.!?]*\??")
+_NO = re.compile(r"(nein|no|non)( (danke|thanks|merci))?\s*($|[,.!:;–-](?!\s*\d))")
+_DOUBT = re.compile(r"\b(nicht|nein|kein\w*|aber|doch|not|no|but|pas|non|mais)\b|n['’]t\b|\?")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argument: str = ""
+    language: Language | None = field(default=None, compare=False)
+
+
+def language_named(word: str) -> Language | None:
+    return next((code for code, names in _LANGUAGE_NAMES.items() if fold(word) in names), None)
+
+
+def switch_named(word: str) -> bool | None:
+    on, off = ("an", "ja", "on", "yes", "oui"), ("aus", "nein", "off", "no", "non")
+    return True if fold(word) in on else False if fold(word) in off else None
+
+
+def parse_command(line: str, games: Collection[str]) -> Command | None:
+    """`games` are the folded IDs and titles."""
+    keyword = _KEYWORDS.find(bare(line))
+    argument = _argument(keyword, games) if keyword else None
+    if keyword is None or argument is None:
+        return None
+    return Command(keyword.name, argument, keyword.language)
+
+
+def _argument(keyword: Keyword, games: Collection[str]) -> str | None:
+    rest = keyword.rest
+    match keyword.name:
+        case "join" | "rules" | "resign":
+            game = _TO_GAME.sub("", fold(rest))
+            if not game or game in games:
+                return game
+            return "" if keyword.name == "join" and keyword.emphatic else None
+        case "issue":
+            number = _ISSUE_NUMBER.fullmatch(rest)
+            return number[1] if number else None
+        case "attachments":
+            return None if switch_named(rest) is None else rest
+        case "language":
+            one_word = rest.isalpha() and (keyword.emphatic or language_named(rest))
+            return rest if one_word or not rest else None
+        case "address" | "second-address":
+            # Mail programs turn an address into `address<mailto:address>`.
+            meant = is_address(rest) or ("@" in rest and " " not in rest)
+            return rest if meant or (not rest and keyword.typed.isupper()) else None
+        case _:
+            return None if rest else ""
+
+
+def parse_answer(line: str) -> bool | None:
+    """Yes, no, or neither. "Yes, but …" is neither."""
+    text = fold(bare(line))
+    if sentence := _YES.match(text):
+        return None if _DOUBT.search(sentence[0]) else True
+    return False if _NO.match(text) else None

@@ -1,0 +1,1 @@
+"""Backup, restore, erase, import and export. See `docs/moving.md`."""

@@ -1,0 +1,1 @@
+"""Members, applicants and readers."""

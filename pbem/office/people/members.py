@@ -1,0 +1,199 @@
+"""Newcomers take their seats, and managers leave."""
+
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from pbem.document import Block, Specimen
+from pbem.errors import Refused
+from pbem.games.contract import BadEntry, Entry, GameFull, PlayerId
+from pbem.games.dice import SECRET_BYTES, commitment
+from pbem.letter import LetterKind, Priority, Recipient
+from pbem.marks import GUTTER
+from pbem.office.people import subscriptions
+from pbem.office.rounds import drafts, orders
+from pbem.office.zine import wording
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Application, Member
+from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.wording import say
+from pbem.parsing.addresses import parse_address
+from pbem.parsing.names import fold
+from pbem.text import Language, _
+
+MAX_NAME = 60
+
+
+class BadApplication(Refused):
+    def __init__(self, refusal: Refused, index: int, row: int = 0) -> None:
+        super().__init__(refusal.reason)
+        self.index, self.row = index, row
+        self.full = isinstance(refusal, GameFull)
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not any(letter.isalnum() for letter in name) or len(name) > MAX_NAME:
+        raise Refused(_("A manager needs a name of 1 to {most} characters.", most=MAX_NAME))
+    if "@" in name or GUTTER in name or any(unicodedata.category(c) == "Cc" for c in name):
+        raise Refused(_("A manager's name is printed, so it cannot hold an address or odd signs."))
+    return name
+
+
+def checked_address(tx: Transaction, text: str) -> str:
+    try:
+        address = parse_address(text)
+    except ValueError:
+        raise Refused(_("“{text}” is no mail address.", text=text[:80])) from None
+    if address == tx.settings.zine.address:
+        raise Refused(_("{address} is the zine's own address.", address=address))
+    return address
+
+
+def to_guest(tx: Transaction, address: str, language: Language | None) -> Recipient:
+    if member := tx.member_at(address):
+        return tx.to_member(member)
+    if reader := tx.readers.get(address):
+        to = subscriptions.to_reader(tx, reader)
+        return to.model_copy(update={"codes": (*to.codes, tx.codes.make("guest", address))})
+    codes = (tx.codes.make("guest", address),)
+    return Recipient(address=address, language=language or tx.settings.zine.language, codes=codes)
+
+
+def seats_are_open(tx: Transaction) -> bool:
+    """Nobody is entered for a round in which he can no longer order."""
+    if tx.round.draft:
+        return False
+    return tx.state.paused or tx.now <= tx.round.deadline or not tx.managers()
+
+
+def check_applications(
+    tx: Transaction, hosted: RunningGame, applications: Sequence[Application]
+) -> None:
+    """Raises `BadApplication` unless all of them could take their seats."""
+    state = hosted.state.model_copy(deep=True)
+    if tx.round.draft and (
+        result := drafts.drafted_results(tx, tx.round.draft).games.get(hosted.id)
+    ):
+        state = hosted.game.state_type.model_validate(result.state)
+    _enrol(tx, hosted, state, applications)
+
+
+def _enrol(
+    tx: Transaction, hosted: RunningGame, state: Any, applications: Sequence[Application]
+) -> None:
+    numbers = iter(range(tx.state.counters.get("member", 0) + 1, 10**9))
+    playing = {player for player, plays in hosted.game.players(state).items() if plays}
+    names = {fold(tx.state.members[player].name) for player in playing}
+    entries = []
+    for index, application in enumerate(applications):
+        member = tx.member_at(application.address)
+        name = member.name if member else application.name
+        if member and member.id in playing:
+            refusal = _("{address} plays in this game already.", address=application.address)
+            raise BadApplication(Refused(refusal), index)
+        if fold(name) in names:
+            refusal = _("There is a manager called {name} already.", name=name)
+            raise BadApplication(Refused(refusal), index)
+        names.add(fold(name))
+        entries.append(Entry(member.id if member else f"m{next(numbers)}", name, application.rows))
+    try:
+        hosted.game.enrol(state, entries)
+    except BadEntry as bad:
+        index = [entry.player for entry in entries].index(bad.player)
+        raise BadApplication(bad, index, bad.row) from None
+
+
+def seat(tx: Transaction, hosted: RunningGame, applications: Sequence[Application]) -> None:
+    """All of them or none."""
+    lapsed = tx.now > tx.round.deadline and not tx.managers()
+    _enrol(tx, hosted, hosted.state, applications)
+    if lapsed:
+        tx.round.deadline = tx.settings.calendar.next_deadline(tx.now)
+    notices = hosted.game.begin(hosted.state, secrets.token_bytes(SECRET_BYTES))
+    hosted.changed()
+    for application in applications:
+        welcome(tx, hosted, tx.member_at(application.address) or _register(tx, application))
+    orders.post_notices(tx, hosted, notices)
+
+
+def seat_admitted(tx: Transaction) -> None:
+    """Goes through the waiting list in its order."""
+    if not seats_are_open(tx):
+        return
+    for application in [entry for entry in tx.state.applications if entry.admitted]:
+        try:
+            seat(tx, tx.games[application.game], [application])
+        except BadApplication as bad:
+            if bad.full:
+                continue
+            to = to_guest(tx, application.address, application.language)
+            tx.post(
+                to,
+                LetterKind.APPLICATION,
+                _("Your application"),
+                say(bad.reason, _("Please apply again.")),
+            )
+        tx.state.applications.remove(application)
+
+
+def _register(tx: Transaction, application: Application) -> Member:
+    member = Member(
+        number=tx.state.count("member"),
+        addresses=[],
+        name=application.name,
+        joined=tx.now,
+        language=application.language,
+    )
+    tx.state.members[member.id] = member
+    tx.set_addresses(member, [application.address])
+    return member
+
+
+def welcome(tx: Transaction, hosted: RunningGame, member: Member) -> None:
+    to = tx.to_member(member)
+    body: list[Block] = [
+        *wording.hello(member.name),
+        *say(_("Welcome to {game}!", game=hosted.title)),
+        *hosted.game.profile(hosted.state, member.id),
+        *hosted.game.how_to_order(),
+        *wording.deadline(tx),
+        *say(
+            _(
+                "Every mail from us carries your personal code, so pressing Reply is all it "
+                "takes. If you write a fresh mail, copy the code into it. Keep it to yourself:"
+            )
+        ),
+        Specimen(lines=[to.codes[0]]),
+        *say(
+            _(
+                "This round's dice are cast already. The issue will reveal their secret, and "
+                "you can check it against this SHA-256:"
+            )
+        ),
+        Specimen(lines=[commitment(bytes.fromhex(tx.round.secret))]),
+        *say(_("Reply with “HELP” for all commands, or with “RULES” for the rules.")),
+    ]
+    tx.post(
+        to, LetterKind.WELCOME, _("Welcome"), body, names_deadline=True, priority=Priority.MANAGER
+    )
+
+
+def leave(tx: Transaction, hosted: RunningGame, player: PlayerId) -> None:
+    """At once or, while a draft waits, when it is approved."""
+    tx.round.leaving.append((hosted.id, player))
+    if not tx.round.draft:
+        let_go(tx)
+        seat_admitted(tx)
+
+
+def let_go(tx: Transaction) -> None:
+    for game, player in tx.round.leaving:
+        hosted = tx.games[game]
+        if hosted.plays(player):
+            hosted.game.leave(hosted.state, player)
+            hosted.changed()
+        for book in (tx.round.book, tx.round.late):
+            book.orders.get(game, {}).pop(player, None)
+    tx.round.leaving = []

@@ -1,0 +1,1 @@
+"""A round, from the filing of orders to the published issue."""

@@ -1,0 +1,78 @@
+"""Keeps the zine's `issues/` folder, which any web space can serve, in step with the store."""
+
+import gc
+import os
+from pathlib import Path
+
+from pbem.office.rounds import publishing
+from pbem.office.zine.transaction import Zine
+from pbem.rendering.printer import Printer
+from pbem.store import disk
+from pbem.store.disk import StoreError
+
+FOLDER = "issues"
+_NOTE = "archive"
+
+
+def publish(zine: Zine, printer: Printer) -> None:
+    """Writes what is missing, so a crash or a deleted file mends itself."""
+    folder = zine.home / FOLDER
+    try:
+        if not _is_current(zine, printer, folder):
+            with zine.store.lock("send"):
+                if not _is_current(zine, printer, folder):
+                    _write(zine, printer, folder)
+                    gc.collect()  # what a round leaves is too old for the ordinary collections
+    except OSError as error:
+        raise StoreError(f"Cannot write the archive in {folder}: {error.strerror}.") from error
+
+
+def _present(folder: Path) -> set[str]:
+    return set(os.listdir(folder)) if folder.exists() else set()  # noqa: PTH208
+
+
+def _is_current(zine: Zine, printer: Printer, folder: Path) -> bool:
+    """Asked after every pass, so it reads neither the live file nor an issue."""
+    note = zine.store.note(_NOTE)
+    count = note.get("issues", 0)
+    if publishing.newest_stored(zine.store) > count:
+        return False
+    return not count or (
+        note["look"] == printer.site().look and _present(folder).issuperset(note["files"])
+    )
+
+
+def _write(zine: Zine, printer: Printer, folder: Path) -> None:
+    state = zine.read().state
+    numbers = range(state.first_issue, state.round.issue)
+    if not numbers:
+        return
+    site, language, present = printer.site(), zine.settings.zine.language, _present(folder)
+    for scratch in folder.glob(".*.tmp"):
+        scratch.unlink()
+
+    note = zine.store.note(_NOTE)
+
+    def missing(ending: str) -> list[int]:
+        """A file that the note does not vouch for may be from before a restored backup."""
+        known = note.get("issues", 0)
+        return [n for n in numbers if n > known or f"{n:04}.{ending}" not in present]
+
+    for number in missing("json"):
+        disk.replace(folder / f"{number:04}.json", zine.store.file(publishing.record_file(number)))
+    for done, number in enumerate(unprinted := missing("pdf")):
+        zine.progress("Printing the archive", done, len(unprinted))
+        pdf = printer.issue_pdf(publishing.issue_file(number), language)
+        disk.replace(folder / f"{number:04}.pdf", pdf)
+    wanted = missing("html") if note.get("look") == site.look else numbers
+    files = {f"{n:04}.{ending}" for n in numbers for ending in ("json", "pdf", "html", "txt")}
+    for name, page in site.files([*map(publishing.issue_file, numbers)], wanted):
+        files.add(name)
+        if name not in present or (folder / name).read_bytes() != page.encode():
+            disk.replace(folder / name, page.encode())
+    # Whoever waits for an issue waits for its text, so that comes last.
+    for number in missing("txt"):
+        text = printer.issue_text(publishing.issue_file(number), language)
+        disk.replace(folder / f"{number:04}.txt", text.encode())
+    disk.sync_folders([folder])
+    zine.store.set_note(_NOTE, {"issues": numbers[-1], "look": site.look, "files": sorted(files)})

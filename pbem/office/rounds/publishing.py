@@ -1,0 +1,104 @@
+"""Who gets an approved issue, and what stands above it in his copy."""
+
+import os
+from collections.abc import Sequence
+
+from pbem.document import Block
+from pbem.errors import Refused
+from pbem.letter import LetterKind, Priority, Recipient
+from pbem.office.people import subscriptions
+from pbem.office.rounds.drafts import Results
+from pbem.office.zine import wording
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.store.store import Store
+from pbem.text import _
+
+
+def issue_file(number: int) -> str:
+    return f"issues/{number:04}.json"
+
+
+def record_file(number: int) -> str:
+    return f"records/{number:04}.json"
+
+
+def newest_stored(store: Store) -> int:
+    """The latest issue's number or 0, without reading the live file. A crash can put it ahead."""
+    folder = (store.folder / issue_file(0)).parent
+    names = os.listdir(folder) if folder.exists() else ()  # noqa: PTH208
+    stems = (name.removesuffix(".json") for name in names)
+    return max(map(int, filter(str.isdecimal, stems)), default=0)
+
+
+def check_published(tx: Transaction, number: int) -> None:
+    if 1 <= number < (first := tx.state.first_issue):
+        raise Refused(_("The issues here begin with number {issue}.", issue=first))
+    if not 1 <= number < tx.round.issue:
+        raise Refused(
+            _("There is no issue {issue} yet.", issue=number)
+            if number
+            else _("The issues are counted from 1.")
+        )
+
+
+def post_issue(
+    tx: Transaction,
+    to: Recipient,
+    number: int,
+    body: Sequence[Block] = (),
+    priority: Priority = Priority.MANAGER,
+) -> None:
+    """A body, if there is one, names the deadline."""
+    subject = _("Issue {issue}", issue=number)
+    issue, record = issue_file(number), record_file(number)
+    tx.post(
+        to,
+        LetterKind.ISSUE,
+        subject,
+        body,
+        issue=issue,
+        record=record,
+        names_deadline=bool(body),
+        priority=priority,
+    )
+
+
+def mail_issue(
+    tx: Transaction, number: int, managers: Sequence[Member], results: Results | None = None
+) -> None:
+    """One mail for each person, in whatever roles he has."""
+    for member in managers:
+        body = _personal(tx, member, results) if results else []
+        post_issue(tx, tx.to_member(member), number, body)
+    served = {address for member in managers for address in member.addresses}
+    for address in tx.settings.zine.gms:
+        if address not in served:
+            served.add(address)
+            post_issue(tx, tx.to_gm(address), number)
+    for reader in tx.readers.values():
+        if reader.address not in served and not reader.suspended:
+            post_issue(tx, subscriptions.to_reader(tx, reader), number, (), Priority.READER)
+
+
+def note_refusals(tx: Transaction) -> None:
+    """An address that the server refused outright has bounced as well."""
+    for delivery in Outbox(tx.zine.store, tx.state).failed(tx.round.first_batch):
+        if reader := tx.readers.get(delivery.letter.to.address):
+            subscriptions.note_bounce(tx, reader)
+
+
+def _personal(tx: Transaction, member: Member, results: Results) -> list[Block]:
+    def part(hosted: RunningGame) -> list[Block]:
+        result = results.games.get(hosted.id)
+        return result.personal.get(member.id, []) if result else []
+
+    listed = [hosted for hosted in tx.games.values() if member.id in hosted.players]
+    ahead = (
+        [*wording.standing(tx, member), *wording.deadline(tx)]
+        if tx.games_of(member)
+        else wording.say(_("This is your last issue. To go on reading, reply with “SUBSCRIBE”."))
+    )
+    return [*wording.hello(member.name), *wording.by_game(listed, part), *ahead]

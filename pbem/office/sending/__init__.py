@@ -1,0 +1,1 @@
+"""Hands the outbox's letters to the mail server."""

@@ -1,0 +1,1 @@
+"""What the terminal and the desk show. Nothing here changes anything."""

@@ -1,0 +1,73 @@
+"""Where the zine stands, as `pbem status --json` tells it."""
+
+from datetime import datetime
+
+from pbem.games.contract import Json
+from pbem.office.gm import review
+from pbem.office.zine import health
+from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.transaction import Transaction
+from pbem.translation import Translator
+
+
+def status(tx: Transaction) -> Json:
+    zone = tx.settings.zine.timezone
+
+    def local(moment: datetime | None) -> str | None:
+        return moment.astimezone(zone).isoformat(timespec="seconds") if moment else None
+
+    outbox, report = Outbox(tx.zine.store, tx.state), health.load(tx.zine)
+    pending, failed = outbox.pending(), outbox.failed()
+    english = Translator("en", zone)
+    return {
+        "issue": tx.round.issue,
+        "phase": tx.state.phase,
+        "deadline": local(tx.round.deadline),
+        "outbox": {"pending": len(pending), "failed": len(failed)},
+        "held_from_backup": len(outbox.held()),
+        "undelivered": [
+            *(
+                _entry(f.letter.to.address, f.result, f.reason)
+                for f in (*failed, *pending)
+                if f.result
+            ),
+            *_bounces(tx),
+        ],
+        "readers": sum(not reader.suspended for reader in tx.readers.values()),
+        "last_poll": local(report.polled),
+        "errors": {"imap": report.error, "smtp": tx.zine.store.note("sending").get("error")},
+        "concerns": [english(concern.text) for concern in review.concerns(tx)],
+        "games": {id_: _of_game(tx, hosted) for id_, hosted in tx.games.items()},
+    }
+
+
+def _bounces(tx: Transaction) -> list[Json]:
+    issue = tx.round.issue
+    found = [(m.addresses[0], "bounced") for m in tx.managers() if m.bounced_in == issue]
+    for reader in tx.readers.values():
+        if reader.suspended or reader.bounced_in == issue:
+            found.append((reader.address, "suspended" if reader.suspended else "bounced"))
+    return [_entry(to, result, "The mail came back.") for to, result in found]
+
+
+def _entry(to: str, result: str, reason: str) -> Json:
+    return {"to": to, "result": result, "reason": reason}
+
+
+def _of_game(tx: Transaction, hosted: RunningGame) -> Json:
+    secret = tx.settings.zine.gm_plays
+    members = [tx.state.members[player] for player in hosted.players]
+    return hosted.game.status(hosted.state) | {
+        "managers": [
+            {
+                "email": member.addresses[0],
+                "name": member.name,
+                "active": hosted.plays(member.id),
+                **hosted.game.player_status(
+                    hosted.round, member.id, reveal=not secret or tx.is_gm(member)
+                ),
+            }
+            for member in members
+        ]
+    }

@@ -1,0 +1,1 @@
+"""The zine's state, and the transaction in which it is read and changed."""

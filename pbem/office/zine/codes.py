@@ -1,0 +1,83 @@
+"""Codes that prove a mail to come from whoever received ours.
+
+A code is a number, which says where to look, and a signature over that number, the holder,
+his role and the issue. Nothing is stored: a code is checked by making it again.
+"""
+
+import hmac
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from pbem.marks import CODE_LETTERS
+from pbem.office.zine.readers import Reader
+from pbem.office.zine.state import Member, ZineState
+
+Role: TypeAlias = Literal["member", "gm", "draft", "question", "guest", "reader"]
+
+_PREFIX = "PB-"
+_NUMBER_LETTERS = 4
+_SIGNATURE_LETTERS = 12
+_LOST_ROUNDS = 30  # after a restore, codes may be this far ahead of us
+_BASE = len(CODE_LETTERS)
+NUMBERS = _BASE**_NUMBER_LETTERS  # greater ones wrap around
+
+
+def _letters(number: int, length: int) -> str:
+    return "".join(CODE_LETTERS[number // _BASE**place % _BASE] for place in range(length))
+
+
+def number_in(code: str) -> int:
+    letters = code.removeprefix(_PREFIX)[:_NUMBER_LETTERS]
+    return sum(CODE_LETTERS.index(letter) * _BASE**place for place, letter in enumerate(letters))
+
+
+class Codes:
+    def __init__(self, state: ZineState) -> None:
+        self._state = state
+
+    def make(self, role: Role, holder: str, number: int = 0) -> str:
+        return self._signed(role, holder, number, self._state.round.issue)
+
+    def first(
+        self, codes: Iterable[str], role: Role, holder: str, number: int | None = None
+    ) -> str | None:
+        """The first of the codes that is valid. One lasts for its round and the next."""
+        return next(
+            (code for code in codes if self.latest([code], role, holder, number) >= 0), None
+        )
+
+    def latest(
+        self, codes: Iterable[str], role: Role, holder: str, number: int | None = None
+    ) -> int:
+        """The latest round in which a valid one of the codes was made, or -1."""
+        issue, restored = self._state.round.issue, self._state.restored
+        ahead = _LOST_ROUNDS if restored and restored.concerns(issue) else 0
+        found = -1
+        for code in codes:
+            signed = number_in(code) if number is None else number
+            for made_in in range(issue + ahead, issue - 2, -1):
+                if hmac.compare_digest(code, self._signed(role, holder, signed, made_in)):
+                    found = max(found, made_in)
+                    break
+        return found
+
+    def for_member(self, member: Member) -> str:
+        return self.make("member", str(member.code_series), member.number)
+
+    def for_reader(self, reader: Reader) -> str:
+        """It never expires, so that any old issue will do to unsubscribe."""
+        return self._signed("reader", reader.address, reader.number, 0)
+
+    def members_in(self, codes: Iterable[str]) -> list[Member]:
+        named = ((code, self._state.members.get(f"m{number_in(code)}")) for code in codes)
+        return [
+            member
+            for code, member in named
+            if member and self.first([code], "member", str(member.code_series), member.number)
+        ]
+
+    def _signed(self, role: Role, holder: str, number: int, issue: int) -> str:
+        message = f"{role}/{number % NUMBERS}/{issue}/{holder}".encode()
+        digest = hmac.digest(bytes.fromhex(self._state.key), message, "sha256")
+        signature = _letters(int.from_bytes(digest, "big"), _SIGNATURE_LETTERS)
+        return _PREFIX + _letters(number, _NUMBER_LETTERS) + signature

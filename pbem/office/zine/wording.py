@@ -1,0 +1,51 @@
+"""Passages that several of the zine's letters share."""
+
+from collections.abc import Callable, Sequence
+
+from pbem.document import Block, Heading, Paragraph
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.text import Moment, Words, _
+
+
+def say(*sentences: Words) -> list[Block]:
+    return [Paragraph(text=sentence) for sentence in sentences]
+
+
+def hello(name: str) -> list[Block]:
+    return say(_("Hello {name},", name=name))
+
+
+def by_game(
+    games: Sequence[RunningGame], part: Callable[[RunningGame], Sequence[Block]]
+) -> list[Block]:
+    """Each game's part, under its title if there are several."""
+    blocks: list[Block] = []
+    for hosted in games:
+        own = part(hosted)
+        if own and len(games) > 1:
+            blocks.append(Heading(text=hosted.title))
+        blocks += own
+    return blocks
+
+
+def standing(tx: Transaction, member: Member) -> list[Block]:
+    return by_game(
+        tx.games_of(member), lambda hosted: hosted.game.standing(hosted.round, member.id)
+    )
+
+
+def deadline_news(tx: Transaction) -> Words:
+    issue, at = tx.round.issue, Moment(at=tx.round.deadline)
+    if tx.round.draft:
+        return _("Issue {issue} is closed. It will name the next deadline.", issue=issue)
+    if tx.state.paused:
+        return _("The zine is paused. Orders still count; a new deadline will be announced.")
+    if tx.now > tx.round.deadline:
+        return _("The deadline for issue {issue} was {deadline}.", issue=issue, deadline=at)
+    return _("The deadline for issue {issue} is {deadline}.", issue=issue, deadline=at)
+
+
+def deadline(tx: Transaction) -> list[Block]:
+    return say(deadline_news(tx))

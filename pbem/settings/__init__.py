@@ -1,0 +1,1 @@
+"""What `pbem.toml` can say, and how it is read."""

@@ -1,0 +1,101 @@
+"""Reads `pbem.toml`, and says in one line what is wrong with it."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from pbem.errors import PbemError, SettingsError
+from pbem.games.contract import AnyGame
+from pbem.games.registry import GAMES
+from pbem.reading.files import read_text
+from pbem.settings.model import Settings
+
+FILE_NAME = "pbem.toml"
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def load_settings(home: Path) -> tuple[Settings, dict[str, AnyGame]]:
+    path = home / FILE_NAME
+    try:
+        text = read_text(path.read_bytes())
+    except FileNotFoundError:
+        raise SettingsError(
+            f"There is no {path}. Run `pbem init`, or name the zine's folder with --home."
+        ) from None
+    except OSError as error:
+        raise SettingsError(f"Cannot read {path}: {error.strerror}.") from None
+    except PbemError as error:
+        raise SettingsError(f"{path}: {error}") from None
+    try:
+        return parse_settings(text)
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def parse_settings(text: str) -> tuple[Settings, dict[str, AnyGame]]:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{error}.{_syntax_hint(text, str(error))}") from None
+    settings = _validated(Settings, tables, ())
+    return settings, {name: _game(name, table) for name, table in settings.games.items()}
+
+
+def _game(name: str, table: dict[str, Any]) -> AnyGame:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", name):
+        raise SettingsError(f"games.{name}: an ID has up to 32 letters a-z, digits and dashes.")
+    game = GAMES.get(str(table.get("rules")))
+    if game is None:
+        known = " or ".join(f'"{rules}"' for rules in GAMES)
+        raise SettingsError(f"games.{name}.rules: must be {known}.")
+    return game(_validated(game.settings_type, table, ("games", name)))
+
+
+def _validated(model: type[M], table: dict[str, Any], within: tuple[str, ...]) -> M:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    path = [part for part in fault["loc"] if isinstance(part, str) and part.isprintable()]
+    key = ".".join((*within, *path))
+    if fault["type"] == "extra_forbidden":
+        raise SettingsError(f"{key}: unknown key. Did you mean {_nearest(model, path)}?")
+    if fault["type"] == "missing":
+        raise SettingsError(f"{key} is missing.")
+    raise SettingsError(f"{key}: {fault['msg'].removeprefix('Value error, ')}.")
+
+
+def _nearest(model: type[BaseModel], path: list[str]) -> str:
+    *tables, name = path
+    keys = _keys(model)
+    elsewhere = [".".join(key) for key in keys if key[-1] == name]
+    beside = [key[-1] for key in keys if list(key[:-1]) == tables]
+    return (elsewhere or get_close_matches(name.lower(), beside, n=1, cutoff=0))[0]
+
+
+def _keys(model: type[BaseModel]) -> list[tuple[str, ...]]:
+    keys: list[tuple[str, ...]] = []
+    for name, field in model.model_fields.items():
+        keys.append((name,))
+        for kind in (field.annotation, *get_args(field.annotation)):
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                keys += [(name, *key) for key in _keys(kind)]
+    return keys
+
+
+def _syntax_hint(text: str, message: str) -> str:
+    found = re.search(r"line (\d+)", message)
+    line = text.split("\n")[int(found[1]) - 1 if found else -1]
+    if re.search("[„“”‘’«»]", line):
+        return ' Use straight quotes: "like this".'
+    if "\\" in line:
+        return " Put text that holds a backslash in single quotes: 'like this'."
+    if "\u00a0" in line:
+        return " The line holds a no-break space."
+    return ' Text needs quotes: key = "value".' if "=" in line and '"' not in line else ""

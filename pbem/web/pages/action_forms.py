@@ -1,0 +1,109 @@
+"""A form for each of the office's actions, and the log of what was done."""
+
+from collections.abc import Mapping, Sequence
+
+from flask import Blueprint, request
+from werkzeug.wrappers import Response
+
+from pbem.errors import PbemError, Refused
+from pbem.office.gm.actions import Action, all_actions
+from pbem.office.zine.transaction import Transaction
+from pbem.text import Words, _
+from pbem.web import forms, wording
+from pbem.web.request_context import current, done, leaf, not_found, page, way_back
+
+_GROUPS = (
+    (_("Editorial and press"), "editorial cut edit"),
+    (_("Orders and NMRs"), "enter accept release excuse pardon"),
+    (_("The calendar"), "deadline reopen pause resume"),
+    (_("People"), "admit reject replace remove erase"),
+    (_("The post"), "announce resend retry dismiss reread"),
+)
+_AFTER_A_RESTORE = (_("After a restore"), "send-held drop-held new-dice")
+
+blueprint = Blueprint("actions", __name__)
+
+
+@blueprint.get("/actions")
+def index() -> Response:
+    rest = all_actions(current().zine)
+    *groups, rare = [
+        (title, [rest.pop(name) for name in names.split()])
+        for title, names in (*_GROUPS, _AFTER_A_RESTORE)
+    ]
+    return page("actions", groups=[*groups, (_("In the games"), list(rest.values())), rare])
+
+
+@blueprint.route("/actions/<name>", methods=["GET", "POST"])
+def act(name: str) -> Response:
+    zine = current().zine
+    action = all_actions(zine).get(name) or not_found()
+    values = {field: forms.typed(field) for field in action.fields}
+    if request.method != "POST":
+        tx = zine.read()
+        return _form(tx, action, values | _standing(tx, name))
+    if name == "editorial":
+        values["text"] = values["text"] or "-"  # he has emptied the field
+    if blank := [field for field, value in values.items() if not value]:
+        return _form(zine.read(), action, values, 422, _("Please fill this in."), blank)
+    try:
+        with zine.transaction() as tx, forms.session(tx) as session:
+            forms.check_round(tx)
+            if name == "editorial":
+                _check_editorial(tx, values["text"])
+            result = session.perform(name, list(values.values()))
+    except forms.Stale as refusal:
+        return _form(zine.read(), action, values, 409, refusal.reason)
+    except Refused as refusal:
+        tx, reason = zine.read(), refusal.reason
+        return _form(tx, action, values, 422, reason, forms.at_fault(tx, values, reason))
+    except PbemError as error:  # a full disk must not cost him his text
+        return _form(zine.read(), action, values, 503, str(error))
+    return done(result, way_back())
+
+
+@blueprint.get("/log")
+def log() -> Response:
+    return page("log", leaf=leaf(current().zine.read().unit.entries("actions")[::-1]))
+
+
+def _standing(tx: Transaction, name: str) -> dict[str, str]:
+    """A form that changes something begins with it."""
+    if name == "deadline":
+        local = tx.round.deadline.astimezone(tx.settings.zine.timezone)
+        return {"deadline": f"{local:%Y-%m-%dT%H:%M}"}
+    return {"text": tx.round.editorial} if name == "editorial" else {}
+
+
+def _check_editorial(tx: Transaction, text: str) -> None:
+    """Nobody overwrites an editorial that he has not seen."""
+    current = wording.said(tx.round.editorial)
+    if current and current.split() not in (forms.typed("saved").split(), text.split()):
+        raise forms.Stale(
+            _(
+                "The editorial has changed meanwhile, so yours is not saved. Send it again to "
+                "replace this one: “{text}”",
+                text=current,
+            )
+        )
+
+
+def _form(
+    tx: Transaction,
+    action: Action,
+    values: Mapping[str, str],
+    status: int = 200,
+    problem: Words | None = None,
+    faults: Sequence[str] = (),
+) -> Response:
+    return page(
+        "action",
+        status,
+        tx=tx,
+        action=action,
+        values=values,
+        why=forms.typed("why"),
+        problem=problem,
+        faults=faults,
+        back=way_back(),
+    )

@@ -1,0 +1,99 @@
+"""One request: whose it is, in which language, and what its page needs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, NoReturn, TypeVar
+
+from flask import g, redirect, render_template, request
+from werkzeug.wrappers import Response
+
+from pbem.office.zine.transaction import Zine
+from pbem.parsing.names import fold
+from pbem.text import Words, _
+from pbem.translation import Translator
+from pbem.web.auth import Auth, Login
+
+PAGE_LENGTH = 50
+
+T = TypeVar("T")
+
+
+@dataclass
+class RequestContext:
+    zine: Zine
+    auth: Auth
+    say: Translator
+    ticket: str
+    public: bool  # it came through the public HTTPS address
+    login: Login | None
+
+    @property
+    def sealed(self) -> bool:
+        """No order and no mail's text is shown. One password cannot tell GMs who play apart."""
+        return self.zine.settings.zine.gm_plays
+
+    def take_notice(self) -> Words | None:
+        if self.login is None:
+            return None
+        notice, self.login.notice = self.login.notice, None
+        return notice
+
+
+def current() -> RequestContext:
+    current: RequestContext = g.current
+    return current
+
+
+class Halt(Exception):
+    """Ends the request with a page that says why."""
+
+    def __init__(self, status: int, reason: Words) -> None:
+        self.status, self.reason = status, reason
+
+
+def not_found() -> NoReturn:
+    raise Halt(404, _("There is no such page."))
+
+
+def page(name: str, /, status: int = 200, **facts: object) -> Response:
+    return Response(render_template(f"{name}.html.j2", **facts), status, mimetype="text/html")
+
+
+def here() -> str:
+    """This page, for coming back to it."""
+    return request.script_root + request.full_path.rstrip("?")
+
+
+def way_back() -> str:
+    """Where the form came from. Never another site."""
+    path = request.values.get("back", "")
+    return path if re.fullmatch(r"/(?!/)[!-\[\]-~]*", path) else request.script_root + "/"
+
+
+def done(notice: Words, to: str) -> Response:
+    login = current().login
+    assert login
+    login.notice = notice
+    return redirect(to, 303)
+
+
+def is_sought(*texts: str) -> bool:
+    sought = fold(request.args.get("q", ""))
+    return not sought or any(sought in fold(text) for text in texts)
+
+
+@dataclass(frozen=True)
+class Leaf(Generic[T]):
+    """One page of a long list."""
+
+    rows: Sequence[T]
+    number: int
+    last: int
+    total: int
+
+
+def leaf(rows: Sequence[T], length: int = PAGE_LENGTH) -> Leaf[T]:
+    last = max(1, -(-len(rows) // length))
+    number = min(max(request.args.get("page", 1, type=int), 1), last)
+    return Leaf(rows[(number - 1) * length : number * length], number, last, len(rows))
