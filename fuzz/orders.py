@@ -11,8 +11,8 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.games.boxing.game import Boxing
     from pbem.games.boxing.lineup import faults
     from pbem.games.contract import Entry
+    from pbem.games.sang.demo_players import DEMO_PLAYERS
     from pbem.games.sang.game import Sang
-    from pbem.games.sang.rehearsal import REHEARSAL
     from pbem.office.interpret.understanding import understand
     from pbem.office.zine.running_game import RunningGame
     from pbem.office.zine.state import RoundState, ZineState
@@ -73,7 +73,7 @@ def seeds() -> Iterator[bytes]:
         zine = 1 if path.name.startswith("stable") else 3 * (number % 2)
         yield bytes([zine]) + f"{mail.subject}\n{body}".encode()
     for number in range(20):
-        for _, report in REHEARSAL.script(SANG.round, Random(number)).mails:
+        for _, report in DEMO_PLAYERS.script(SANG.round, Random(number)).mails:
             yield bytes([2 + number % 2]) + f"\n{report}".encode()
 
 

@@ -9,7 +9,7 @@ from pbem.cli.common import AsJson, read_file, show, show_json
 from pbem.errors import PbemError
 
 if TYPE_CHECKING:
-    from pbem.games.sang.sheet import Sheet
+    from pbem.games.sang.admin.battle_file import Sheet
 
 
 def score(
@@ -17,7 +17,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score one « 200 pour sang » battle, and show the working."""
-    from pbem.games.sang.sheet import read_sheet
+    from pbem.games.sang.admin.battle_file import read_sheet
     from pbem.reading.files import read_text
 
     content = typer.get_binary_stream("stdin").read() if str(file) == "-" else read_file(file)
@@ -36,9 +36,9 @@ def _show(sheet: "Sheet") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from pbem.games.sang.order import Report
-    from pbem.games.sang.sheet import NAMES
-    from pbem.games.sang.working import outcome, working
+    from pbem.games.sang.admin.battle_file import NAMES
+    from pbem.games.sang.orders.model import Report
+    from pbem.games.sang.report.score_explanation import outcome, working
     from pbem.translation import Translator
 
     english, console = Translator(), Console(highlight=False, markup=False)

@@ -8,7 +8,7 @@ from typing import Any
 from pbem.demo import cast
 from pbem.demo.cast import ABSENT, CAST
 from pbem.demo.stage import BOXING, Stage
-from pbem.games.boxing.deadline import fighters
+from pbem.games.boxing.turn import fighters
 from pbem.office.views.status import status
 
 

@@ -16,8 +16,8 @@ from pbem.demo.people import PASSWORD, ZINE
 from pbem.demo.stage import BOXING, GM, TOURNAMENTS_PER_SEASON, Stage, staged
 from pbem.errors import PbemError
 from pbem.games.boxing.lineup import written
-from pbem.games.registry import REHEARSALS
-from pbem.games.rehearsal import Script
+from pbem.games.demo_players import Script
+from pbem.games.registry import DEMO_PLAYERS
 from pbem.office.rounds import archive, publishing
 
 _PATIENCE = 120  # seconds
@@ -68,10 +68,10 @@ class Show:
         self._stage, self._out, self._tell = stage, out, tell
         self._chance = Random(1993)
         self._gm = stage.person(GM)
-        names = [*(role.manager for role in CAST), *(n for r in REHEARSALS for n in r.players)]
+        names = [*(role.manager for role in CAST), *(n for r in DEMO_PLAYERS for n in r.players)]
         self._people = {name: stage.person(address_of(name)) for name in dict.fromkeys(names)}
         self.ring = ringside.Ringside(stage, self._chance)
-        for game in REHEARSALS:
+        for game in DEMO_PLAYERS:
             rows = (f"{address_of(name)},{name},{row}\n" for name, row in game.players.items())
             stage.enrol(game.game, f"email,manager,{game.columns}\n" + "".join(rows))
         for person in self._people.values():
@@ -88,7 +88,7 @@ class Show:
             self._tell(f"  {CARELESS.manager} sent an illegal line-up, and was told what is wrong.")
         mails = self.ring.orders(issue)
         news = [f"{len(mails)} managers mailed their line-ups and have their receipts."]
-        scripts = [game.script(tx.games[game.game].round, self._chance) for game in REHEARSALS]
+        scripts = [game.script(tx.games[game.game].round, self._chance) for game in DEMO_PLAYERS]
         for script in scripts:
             news += script.news
             for name, text in script.mails:
@@ -146,7 +146,7 @@ class Show:
             news.append(f"{ABSENT.manager} ignored his reminder (NMR {issue - 1}) and {fate}.")
         games = json.loads(self._stage.zine.store.file(publishing.record_file(issue)))["games"]
         news += ringside.review(games[BOXING])
-        news += [line for game in REHEARSALS for line in game.review(games[game.game])]
+        news += [line for game in DEMO_PLAYERS for line in game.review(games[game.game])]
         self._tell("\n".join(f"  {line}" for line in news))
 
     def collect_archive(self) -> None:

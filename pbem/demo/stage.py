@@ -13,7 +13,7 @@ from pbem import daemon
 from pbem.app import open_zine
 from pbem.demo.people import PASSWORD, ZINE, Person
 from pbem.demo.servers import Servers
-from pbem.games.registry import REHEARSALS
+from pbem.games.registry import DEMO_PLAYERS
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.zine.transaction import Zine
 from pbem.web.service import desk
@@ -100,7 +100,7 @@ def staged() -> Iterator[Stage]:
             password=PASSWORD,
             tournaments=TOURNAMENTS_PER_SEASON,
         )
-        settings += "".join(f"\n[games.{one.game}]\n{one.settings}\n" for one in REHEARSALS)
+        settings += "".join(f"\n[games.{one.game}]\n{one.settings}\n" for one in DEMO_PLAYERS)
         (home / "pbem.toml").write_text(settings, "utf-8")
         running = Thread(target=daemon.run, args=(home, stop, clock))
         running.start()

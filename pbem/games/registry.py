@@ -2,11 +2,11 @@
 
 from pbem.games.boxing.game import Boxing
 from pbem.games.contract import AnyGame
-from pbem.games.rehearsal import Rehearsal
+from pbem.games.demo_players import DemoPlayers
+from pbem.games.sang import demo_players as sang_demo
 from pbem.games.sang.game import Sang
-from pbem.games.sang.rehearsal import REHEARSAL
 
 GAMES: dict[str, type[AnyGame]] = {"boxing": Boxing, "200-pour-sang": Sang}
 
 # What the demo plays beside its boxing.
-REHEARSALS: list[Rehearsal] = [REHEARSAL]
+DEMO_PLAYERS: list[DemoPlayers] = [sang_demo.DEMO_PLAYERS]

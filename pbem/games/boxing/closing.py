@@ -3,11 +3,11 @@
 from collections.abc import Set
 from typing import TypeAlias
 
-from pbem.games.boxing.deadline import Entered, Inputs, fighters
 from pbem.games.boxing.lineup import trimmed
-from pbem.games.boxing.order import AWAY_SLOT, TALENT_SLOT, Order, lineup_slot
+from pbem.games.boxing.orders.model import AWAY_SLOT, TALENT_SLOT, Order, lineup_slot
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Holiday, State
+from pbem.games.boxing.turn import Entered, Inputs, fighters
 from pbem.games.contract import PlayerId, Round
 from pbem.text import Text
 

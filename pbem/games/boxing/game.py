@@ -5,19 +5,22 @@ from datetime import datetime
 
 from pbem.document import Block
 from pbem.errors import Refused
-from pbem.games.boxing import closing, manual, membership, orders, receipts, takeover
+from pbem.games.boxing import closing
+from pbem.games.boxing.admin import membership, takeover
+from pbem.games.boxing.admin.actions import corrections
+from pbem.games.boxing.admin.status import game_status, manager_status
 from pbem.games.boxing.closing import BoxingRound
-from pbem.games.boxing.corrections import corrections
-from pbem.games.boxing.deadline import play
-from pbem.games.boxing.order import Order
-from pbem.games.boxing.record import public_record, replay
+from pbem.games.boxing.letters import manual, receipts
+from pbem.games.boxing.letters.personal import personal_boxes
+from pbem.games.boxing.orders import findings
+from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.pages import pages
-from pbem.games.boxing.report.personal import personal_boxes
+from pbem.games.boxing.report.record import public_record, replay
 from pbem.games.boxing.report.section import resting, section
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
-from pbem.games.boxing.status import game_status, manager_status
+from pbem.games.boxing.turn import play
 from pbem.games.contract import Entry, Finding, Game, GameAction, Json, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.lines import Line
@@ -65,10 +68,10 @@ class Boxing(Game[Settings, State, Order]):
     def claim(
         self, round_: BoxingRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
     ) -> Sequence[Finding[Order]]:
-        return orders.claim(round_, player, lines, arrived, self.settings)
+        return findings.claim(round_, player, lines, arrived, self.settings)
 
     def looks_like_order(self, text: str) -> bool:
-        return orders.looks_like_order(text)
+        return findings.looks_like_order(text)
 
     def describe(self, round_: BoxingRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order)

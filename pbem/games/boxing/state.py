@@ -5,9 +5,9 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
-from pbem.games.boxing.chronicle import Chronicle
 from pbem.games.boxing.lineup import Lineup, trimmed
 from pbem.games.boxing.naming import name_problem
+from pbem.games.boxing.report.chronicle import Chronicle
 from pbem.games.contract import PlayerId
 from pbem.parsing.names import fold
 from pbem.text import Text

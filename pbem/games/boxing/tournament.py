@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pbem.games.boxing.dice_lineups import d10s, gm_lineup
 from pbem.games.boxing.fight import Fight, fight
 from pbem.games.boxing.lineup import Lineup
 from pbem.games.boxing.naming import gm_boxer_name
-from pbem.games.boxing.rolled import d10s, gm_lineup
 from pbem.games.boxing.state import Placed
 from pbem.games.dice import Dice
 

@@ -6,16 +6,18 @@ from datetime import datetime
 from pbem.document import Block
 from pbem.games.contract import Entry, Finding, Game, Json, Notice, Outcome, PlayerId, RoundAction
 from pbem.games.dice import Dice
-from pbem.games.sang import manual, membership, receipts, rulings, section
-from pbem.games.sang.deadline import play
-from pbem.games.sang.hearing import hear
-from pbem.games.sang.order import Order
+from pbem.games.sang.admin import actions, membership
+from pbem.games.sang.disputes import hear
+from pbem.games.sang.letters import manual, receipts
 from pbem.games.sang.orders import findings, quotes
-from pbem.games.sang.record import inputs_of, pairings, public_record, replay
+from pbem.games.sang.orders.model import Order
+from pbem.games.sang.report import section
+from pbem.games.sang.report.record import inputs_of, pairings, public_record, replay
+from pbem.games.sang.report.story import story
 from pbem.games.sang.scoring import plain
 from pbem.games.sang.settings import Settings, Terms
 from pbem.games.sang.state import SangRound, State
-from pbem.games.sang.story import story
+from pbem.games.sang.turn import play
 from pbem.lines import Line
 from pbem.text import Words, _
 
@@ -79,7 +81,7 @@ class Sang(Game[Settings, State, Order]):
         return receipts.misses(round_, player)
 
     def concerns(self, round_: SangRound, now: datetime) -> Sequence[Words]:
-        return list(rulings.concerns(round_, now))
+        return list(actions.concerns(round_, now))
 
     def resolve(self, round_: SangRound, dice: Dice, excused: Set[PlayerId]) -> Outcome[State]:
         results = play(inputs_of(round_, self.settings.terms, excused), dice)
@@ -105,7 +107,7 @@ class Sang(Game[Settings, State, Order]):
         membership.pardon(state, player, self.settings)
 
     def actions(self) -> Sequence[RoundAction[State, Order]]:
-        return rulings.actions()
+        return actions.actions()
 
     def status(self, state: State) -> Json:
         return {

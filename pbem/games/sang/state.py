@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from pbem.games.contract import PlayerId, Round
 from pbem.games.sang.battle import SEATS, Army, Seat
-from pbem.games.sang.order import Order, Report
+from pbem.games.sang.orders.model import Order, Report
 from pbem.games.sang.settings import Terms
 
 MOST_NMRS = 3

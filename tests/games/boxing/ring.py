@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pbem.document import Bullets, Callout, Extra, Heading, Paragraph
 from pbem.games.boxing.game import Boxing
 from pbem.games.boxing.lineup import VALUES
-from pbem.games.boxing.order import Order
+from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
 from pbem.games.contract import Entry, Filed, Round

@@ -3,7 +3,7 @@
 from datetime import date
 
 from pbem.games.boxing.lineup import trimmed
-from pbem.games.boxing.order import Order
+from pbem.games.boxing.orders.model import Order
 from tests.games.boxing.ring import OTHER, PLAIN, Ring
 
 DEAR = (10, 10, 9, 9, 8, 8, 6, 6, 4, 4, 3, 3)

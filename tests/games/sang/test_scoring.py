@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.errors import PbemError
+from pbem.games.sang.admin.battle_file import read_sheet
 from pbem.games.sang.battle import Battle, Side
 from pbem.games.sang.scoring import Scoring, score
-from pbem.games.sang.sheet import read_sheet
 
 WORKED = json.loads((Path(__file__).parent / "battles.json").read_text())
 

@@ -3,7 +3,3 @@
 `tokens` → `notation` (`tables`, `labels`, `plain`) finds the numbers, `context` says whose they
 are and whether they are meant as an order, and `lineups` judges them.
 """
-
-from pbem.games.boxing.orders.findings import claim, looks_like_order
-
-__all__ = ["claim", "looks_like_order"]

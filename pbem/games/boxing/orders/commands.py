@@ -9,12 +9,12 @@ from typing import Literal
 
 from pbem.document import Block, Paragraph, Specimen
 from pbem.games.boxing.naming import tidy
-from pbem.games.boxing.order import TALENT_SLOT, Order, lineup_slot
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.corner import STRANGER, Corner, question
+from pbem.games.boxing.orders.boxer_names import STRANGER, Corner, question
 from pbem.games.boxing.orders.dates import possible_dates
 from pbem.games.boxing.orders.faults import shown
 from pbem.games.boxing.orders.mentions import Roster
+from pbem.games.boxing.orders.model import TALENT_SLOT, Order, lineup_slot
 from pbem.games.boxing.orders.phrases import phrase_of
 from pbem.games.boxing.state import Boxer
 from pbem.games.contract import Finding

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from pbem.games.boxing.order import Order
 from pbem.games.boxing.orders import lineups, words
-from pbem.games.boxing.orders.corner import Corner, question
+from pbem.games.boxing.orders.boxer_names import Corner, question
+from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.orders.phrases import phrase_of
 from pbem.games.contract import Finding
 from pbem.lines import Line

@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from pbem.games.boxing.lineup import ROUNDS
-from pbem.games.boxing.order import TALENT_SLOT, Order
 from pbem.games.boxing.orders import commands, ditto, lineups, sparring, words
+from pbem.games.boxing.orders.boxer_names import Corner, question
 from pbem.games.boxing.orders.commands import Command
 from pbem.games.boxing.orders.context import Attempt, attempts
-from pbem.games.boxing.orders.corner import Corner, question
 from pbem.games.boxing.orders.mentions import Roster
+from pbem.games.boxing.orders.model import TALENT_SLOT, Order
 from pbem.games.boxing.orders.notation import read
 from pbem.games.boxing.orders.tokens import count_numbers
 from pbem.games.boxing.settings import Settings

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from pbem.document import Block, Paragraph, Specimen
 from pbem.games.boxing.lineup import ROUNDS
-from pbem.games.boxing.order import Order
 from pbem.games.boxing.orders import words
+from pbem.games.boxing.orders.boxer_names import MOST_NAMES_LISTED, STRANGER, Corner, question
 from pbem.games.boxing.orders.context import Attempt
-from pbem.games.boxing.orders.corner import MOST_NAMES_LISTED, STRANGER, Corner, question
 from pbem.games.boxing.orders.faults import faults, refusal, shown, whole
+from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.orders.reading import Flaw
 from pbem.games.boxing.state import Boxer
 from pbem.games.contract import Finding

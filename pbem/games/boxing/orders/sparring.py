@@ -6,10 +6,10 @@ from fractions import Fraction
 from pbem.document import Block, Bullets, Paragraph, Specimen, Table
 from pbem.games.boxing.lineup import DEAREST, Lineup
 from pbem.games.boxing.odds import chance
-from pbem.games.boxing.order import Order
+from pbem.games.boxing.orders.boxer_names import Corner
 from pbem.games.boxing.orders.context import Attempt
-from pbem.games.boxing.orders.corner import Corner
 from pbem.games.boxing.orders.faults import EXAMPLE, faults, shown, whole
+from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Placed
 from pbem.games.contract import Finding

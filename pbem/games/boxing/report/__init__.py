@@ -1,1 +1,1 @@
-"""The game's section of the issue, written from a deadline's results."""
+"""What is published after a turn: the section of the issue, archive pages and the record."""

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pbem.document import Block, Heading, Paragraph, Table
 from pbem.games.boxing.professionals import TitleNight
+from pbem.games.boxing.report.commentary.phrase_picker import paragraph
 from pbem.games.boxing.report.fights import score_card, stage_name
 from pbem.games.boxing.report.tables import with_tail
-from pbem.games.boxing.report.voice import paragraph
 from pbem.games.boxing.season import Promotion, SeasonEnd
 from pbem.games.boxing.state import Legend, State
 from pbem.games.contract import PlayerId

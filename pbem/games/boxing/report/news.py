@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from pbem.games.boxing.chronicle import LONGEST_TRAIL, MOST_DUELS, Chronicle, Duel, Form
-from pbem.games.boxing.deadline import Results
 from pbem.games.boxing.fight import Ending
 from pbem.games.boxing.odds import chance
 from pbem.games.boxing.ranking import POINTS
-from pbem.games.boxing.report.voice import Voice
+from pbem.games.boxing.report.chronicle import LONGEST_TRAIL, MOST_DUELS, Chronicle, Duel, Form
+from pbem.games.boxing.report.commentary.phrase_picker import PhrasePicker
 from pbem.games.boxing.season import TALENT_STRENGTH
 from pbem.games.boxing.state import Manager
 from pbem.games.boxing.tournament import Bout, Tournament
+from pbem.games.boxing.turn import Results
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class News:
     def __init__(self, issue: int, results: Results, tournament: Tournament) -> None:
         self.issue, self.results, self.tournament = issue, results, tournament
         self._past = results.inputs.standings.chronicle
-        self.voice = Voice(issue, self._past.printed)
+        self.voice = PhrasePicker(issue, self._past.printed)
         self.owners = results.after.owners()
         stables = results.after.managers.values()
         self.boxers = {boxer.name: boxer for manager in stables for boxer in manager.boxers}

@@ -1,8 +1,8 @@
 """The archive's pages: one for each boxer, and the Hall of Fame."""
 
 from pbem.document import Block, Bullets, Heading, Page, Paragraph, Table
+from pbem.games.boxing.letters.receipts import career
 from pbem.games.boxing.lineup import written
-from pbem.games.boxing.receipts import career
 from pbem.games.boxing.report.careers import legends
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.state import State

@@ -1,12 +1,13 @@
 """The paper, put together: news and tables first, the long run of score cards after."""
 
 from pbem.document import Block, Heading, Paragraph, Story
-from pbem.games.boxing.report import careers, fights, rivalries, tables
-from pbem.games.boxing.report.honours import season_story, title_story
+from pbem.games.boxing.report import careers, fights, tables
+from pbem.games.boxing.report.commentary import rivalries
+from pbem.games.boxing.report.commentary.honours import season_story, title_story
+from pbem.games.boxing.report.commentary.ringside import ringside
+from pbem.games.boxing.report.commentary.stories import tournament_story
 from pbem.games.boxing.report.news import News
-from pbem.games.boxing.report.pillory import pillory
-from pbem.games.boxing.report.ringside import ringside
-from pbem.games.boxing.report.stories import tournament_story
+from pbem.games.boxing.report.nmr_list import pillory
 from pbem.text import _
 
 

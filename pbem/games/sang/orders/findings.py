@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from pbem.document import Block, Bullets, Paragraph
 from pbem.games.contract import Finding, PlayerId
-from pbem.games.sang.hearing import first_sent, hear
-from pbem.games.sang.order import REPORT, Order, Report
+from pbem.games.sang.disputes import first_sent, hear
 from pbem.games.sang.orders.answers import agrees, challenge_in, reason_in
+from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.orders.passages import Passage, announces, passages
 from pbem.games.sang.orders.reports import BadReport, cast_of, report_of
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise

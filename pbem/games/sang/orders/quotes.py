@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.games.contract import Finding, PlayerId
-from pbem.games.sang.order import REPORT, Order, Report
 from pbem.games.sang.orders.findings import LABEL
+from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.orders.passages import announces, names_opponent, passages
 from pbem.games.sang.orders.reports import BadReport, cast_of, report_of
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbem.errors import Refused
 from pbem.games.contract import PlayerId
 from pbem.games.sang.battle import Battle, Cargo, Losses, March, Seat, Side, across, faults
-from pbem.games.sang.order import Report
+from pbem.games.sang.orders.model import Report
 from pbem.games.sang.orders.outcomes import Outcome
 from pbem.games.sang.orders.passages import Passage
 from pbem.games.sang.orders.reader import Account

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from pbem.games.boxing.order import Order
+from pbem.games.boxing.orders.model import Order
 from tests.games.boxing.orders.corner import JAB, KID, A, B, findings, game, orders, read
 
 

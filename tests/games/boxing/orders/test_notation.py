@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.games.boxing.orders import looks_like_order
+from pbem.games.boxing.orders.findings import looks_like_order
 from tests.games.boxing.orders.corner import JAB, A, read, typed
 
 

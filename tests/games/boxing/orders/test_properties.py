@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pbem.document import Bullets, Paragraph, Specimen
 from pbem.games.boxing.lineup import faults
-from pbem.games.boxing.orders import looks_like_order
+from pbem.games.boxing.orders.findings import looks_like_order
 from pbem.translation import Translator
 from tests.games.boxing.orders.corner import JAB, KID, findings, game, read, typed
 

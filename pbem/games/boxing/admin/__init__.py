@@ -1,0 +1,1 @@
+"""What the GM does to the game: adding and removing players, and his own commands."""

@@ -1,0 +1,172 @@
+"""Joining, leaving and being pardoned."""
+
+from collections.abc import Mapping, Sequence
+
+from pbem.errors import Refused
+from pbem.games.boxing.admin import takeover
+from pbem.games.boxing.admin.figures import MOST_POINTS, read_count, read_lineup, read_strength
+from pbem.games.boxing.naming import LONGEST_NAME, name_problem, tidy
+from pbem.games.boxing.professionals import retire_veterans
+from pbem.games.boxing.settings import MOST_BOXERS, Settings
+from pbem.games.boxing.state import BASE_STRENGTH, MOST_NMRS, Boxer, Manager, State
+from pbem.games.boxing.turn import send_off
+from pbem.games.contract import BadEntry, Column, Entry, GameFull, PlayerId
+from pbem.parsing.names import fold
+from pbem.text import _, ngettext
+
+COLUMNS = (
+    Column("stable", _("Stable"), ("Boxstall", "Stall", "Écurie"), by_mail=True),
+    Column("boxer", _("Boxer"), ("Boxeur",), required=True, by_mail=True, repeats=True),
+    Column("strength", _("Strength"), ("Stärke", "Staerke", "Kampfstärke", "Force")),
+    Column("lineup", _("Line-up"), ("Aufstellung", "letzte Aufstellung", "Répartition")),
+    Column("points", _("Points"), ("Punkte",)),
+    Column("nmrs", _("NMRs"), ("NMR",)),
+    *takeover.COLUMNS,
+)
+
+
+def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
+    taken, careers = state.names_in_use(), takeover.Careers(state)
+    joining: dict[PlayerId, Manager] = {}
+    for entry in entries:
+        former = joining.get(entry.player) or state.managers.get(entry.player)
+        manager = joining[entry.player] = _manager(state, entry, former)
+        # Someone who returns starts afresh, and may use his old names again.
+        if former:
+            taken -= {fold(boxer.name) for boxer in former.boxers if boxer.career != "retired"}
+            taken.discard(fold(former.next_talent or ""))
+        stated: dict[str, str | int] = {}
+        for index, row in enumerate(entry.rows or [{}]):
+            try:
+                _add_stable(manager, row, stated)
+                manager.boxers.append(_boxer(row, taken, settings))
+                careers.read(manager.boxers[-1], row, manager.name)
+                _check_room(manager, settings)
+            except Refused as refusal:
+                raise BadEntry(refusal.reason, entry.player, index) from None
+            taken.add(fold(manager.boxers[-1].name))
+        if not _amateurs(manager):
+            reason = _("{manager} needs an amateur beside his professionals.", manager=entry.name)
+            raise BadEntry(reason, entry.player)
+    _check_places(state, joining, settings)
+
+    for player, manager in joining.items():
+        for boxer in manager.boxers:
+            boxer.id = boxer.id or state.next_id()
+        state.managers[player] = manager
+        state.boxers_per_manager = settings.boxers_per_manager
+    careers.enter()
+
+
+def leave(state: State, player: PlayerId) -> None:
+    if _listed(state, player).active:
+        send_off(state, player, "resigned")
+
+
+def pardon(state: State, player: PlayerId) -> None:
+    manager = _listed(state, player)
+    if manager.left == "expelled":
+        _reinstate(state, manager)
+    elif not manager.nmrs:
+        raise Refused(_("{manager} has no NMR this season.", manager=manager.name))
+    manager.nmrs = max(manager.nmrs - 1, 0)
+
+
+def _reinstate(state: State, manager: Manager) -> None:
+    if len(state.active_boxers("amateur")) + _amateurs(manager) > MOST_BOXERS:
+        raise Refused(_("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS))
+    manager.left, manager.left_in = None, 0
+    for boxer in manager.boxers:
+        # The belt comes back only if nobody has won it since.
+        if boxer.career == "pro" and state.titles and state.titles[-1].boxer == boxer.name:
+            state.champion = boxer.name
+    latest_title_night = state.season - (2 if state.title_night else 1)
+    retire_veterans(state, latest_title_night)
+
+
+def _listed(state: State, player: PlayerId) -> Manager:
+    if player not in state.managers:
+        raise Refused(_("This person is no manager in this game."))
+    return state.managers[player]
+
+
+def _manager(state: State, entry: Entry, former: Manager | None) -> Manager:
+    if former is None:
+        return Manager(name=entry.name)
+    if former.active:
+        raise BadEntry(_("{manager} is already in this game.", manager=entry.name), entry.player)
+    if state.bans(former):
+        reason = _(
+            "{manager} was expelled, and may join again in season {season}.",
+            manager=entry.name,
+            season=state.season + 1,
+        )
+        raise BadEntry(reason, entry.player)
+    # Resigning and joining again wipes out no NMR.
+    nmrs = former.nmrs if former.left == "resigned" else 0
+    retired = [boxer for boxer in former.boxers if boxer.career == "retired"]
+    return Manager(name=entry.name, nmrs=nmrs, boxers=retired)
+
+
+def _check_room(manager: Manager, settings: Settings) -> None:
+    if _amateurs(manager) > settings.boxers_per_manager:
+        raise Refused(
+            ngettext(
+                "In this game a manager has only {n} boxer.",
+                "In this game a manager has at most {n} boxers.",
+                settings.boxers_per_manager,
+            )
+        )
+
+
+def _add_stable(manager: Manager, row: Mapping[str, str], stated: dict[str, str | int]) -> None:
+    """Reads what belongs to the manager. One row is enough to state it; several must agree."""
+    if stable := tidy(row.get("stable", "")):
+        if len(stable) > LONGEST_NAME:
+            raise Refused(
+                _("A stable's name may have at most {most} characters.", most=LONGEST_NAME)
+            )
+        if "@" in stable:
+            raise Refused(_("Names are printed, so they cannot hold an address or an @."))
+        if stated.setdefault("stable", fold(stable)) != fold(stable):
+            raise Refused(_("{manager} has two different stables.", manager=manager.name))
+        manager.stable = manager.stable or stable
+    if "nmrs" in row:
+        manager.nmrs = read_count(row["nmrs"], _("NMRs"), MOST_NMRS - 1)
+        if stated.setdefault("nmrs", manager.nmrs) != manager.nmrs:
+            raise Refused(_("{manager} has two different NMR counts.", manager=manager.name))
+
+
+def _boxer(row: Mapping[str, str], taken: set[str], settings: Settings) -> Boxer:
+    name = tidy(row.get("boxer", ""))
+    if problem := name_problem(name, taken):
+        raise Refused(problem)
+    strength = read_strength(row.get("strength", str(BASE_STRENGTH)), settings)
+    return Boxer(
+        id=0,  # given once all entries have passed
+        name=name,
+        strength=strength,
+        points=read_count(row.get("points", "0"), _("Points"), MOST_POINTS),
+        lineup=read_lineup(row["lineup"], strength) if "lineup" in row else None,
+    )
+
+
+def _amateurs(manager: Manager) -> int:
+    return sum(boxer.career == "amateur" for boxer in manager.boxers)
+
+
+def _check_places(state: State, joining: Mapping[PlayerId, Manager], settings: Settings) -> None:
+    managers = sum(manager.active for manager in state.managers.values())
+    boxers = len(state.active_boxers("amateur"))
+    for player, manager in joining.items():
+        managers, boxers = managers + 1, boxers + _amateurs(manager)
+        if settings.max_managers and managers > settings.max_managers:
+            reason = ngettext(
+                "The game is full: it takes only {n} manager.",
+                "The game is full: it takes at most {n} managers.",
+                settings.max_managers,
+            )
+            raise GameFull(reason, player)
+        if boxers > MOST_BOXERS:
+            reason = _("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS)
+            raise GameFull(reason, player)

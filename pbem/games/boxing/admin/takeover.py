@@ -1,0 +1,184 @@
+"""A game that has been played elsewhere: where it stands, and the careers in its roster."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pbem.errors import Refused
+from pbem.games.boxing.admin.figures import read_count
+from pbem.games.boxing.lineup import written
+from pbem.games.boxing.professionals import MOST_TITLES, SEASONS_AS_PRO
+from pbem.games.boxing.report.chronicle import Form
+from pbem.games.boxing.settings import MOST_BOXERS, Settings
+from pbem.games.boxing.state import Boxer, Legend, State, Title
+from pbem.games.contract import Column, Json, PlayerId
+from pbem.parsing.names import fold
+from pbem.text import Words, _
+
+POSITION = ("season", "tournament")
+LAST_SEASON = 9999
+
+COLUMNS = (
+    Column("places", _("Places this season"), ("Plätze", "Platzierungen", "Classements")),
+    Column("class", _("Class"), ("Klasse", "Classe", "Catégorie")),
+    Column("titles", _("Titles"), ("Titel", "Titres")),
+    Column("promoted", _("Promoted after season"), ("Aufstieg", "aufgestiegen", "Promu")),
+    Column("retired", _("Retired after season"), ("Rücktritt", "zurückgetreten", "Retraite")),
+)
+
+_CLASSES = {
+    "amateur": ("amateur",),
+    "pro": ("pro", "profi", "professional", "professionnel"),
+    "champion": ("champion", "weltmeister"),
+    "retired": ("retired", "ruhestand", "retraite"),
+}
+
+
+def take_up(state: State, position: Mapping[str, str], settings: Settings) -> None:
+    """The tournament is the next to be fought."""
+    season = _from(1, LAST_SEASON, position.get("season", "1"), _("Season"))
+    most = settings.tournaments_per_season
+    state.held = _from(1, most, position.get("tournament", "1"), _("Tournament")) - 1
+    state.season = season
+
+
+def _from(least: int, most: int, text: str, what: Words) -> int:
+    match = re.fullmatch(r"(\d{1,5})(?:[.,]0{1,2})?", text.strip(), re.ASCII)
+    if not match or not least <= int(match[1]) <= most:
+        fault = _(
+            "{what}: this must be a whole number from {least} to {most}, not “{text}”.",
+            what=what,
+            least=least,
+            most=most,
+            text=text,
+        )
+        raise Refused(fault)
+    return int(match[1])
+
+
+class Careers:
+    """Reads a roster's careers, and changes the state only once all have passed."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        stables = state.managers.values()
+        self._winners = {b.promoted_after: b.name for one in stables for b in one.boxers}
+        self._had_managers = bool(stables)
+        self._read: list[Boxer] = []
+        self._champion: Boxer | None = None
+        self._legends: list[Legend] = []
+        # A season's title night is fought at the next season's first deadline.
+        self._night_is_due = state.season > 2 and not state.held
+        self._last_night = state.season - 1 - self._night_is_due
+
+    def read(self, boxer: Boxer, row: Mapping[str, str], manager: str) -> None:
+        typed = row.get("class", "amateur")
+        kind = next((kind for kind, words in _CLASSES.items() if fold(typed) in words), None)
+        if kind is None:
+            raise Refused(
+                _("The class is amateur, pro, champion or retired, not “{text}”.", text=typed)
+            )
+        boxer.titles = read_count(
+            row.get("titles", str(int(kind == "champion"))),
+            _("Titles"),
+            MOST_TITLES - (kind != "retired"),
+        )
+        places = re.split(r"[\s,;/]+", row["places"]) if "places" in row else []
+        boxer.places = [_from(1, MOST_BOXERS, place, _("Place")) for place in places]
+        if kind != "retired" and "retired" in row:
+            raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
+        if kind == "amateur":
+            self._amateur(boxer, row)
+        else:
+            self._professional(boxer, row)
+            if kind == "retired":
+                self._retired(boxer, row, manager)
+            else:
+                self._active(boxer, champion=kind == "champion")
+        self._read.append(boxer)
+
+    def _amateur(self, boxer: Boxer, row: Mapping[str, str]) -> None:
+        if boxer.titles or row.get("promoted", "0") != "0":
+            raise Refused(
+                _("An amateur has no titles and no promotion. Is {boxer} a pro?", boxer=boxer.name)
+            )
+        if len(boxer.places) > self._state.held:
+            raise Refused(
+                _("{boxer} has more places than the season has had tournaments.", boxer=boxer.name)
+            )
+
+    def _professional(self, boxer: Boxer, row: Mapping[str, str]) -> None:
+        if self._state.season == 1:
+            raise Refused(_("Season 1 has no professionals. Say which season the game is in."))
+        if boxer.points or boxer.places:
+            raise Refused(
+                _("{boxer} is a professional and has no ranking points.", boxer=boxer.name)
+            )
+        what = _("Promoted after season")
+        season = _from(1, self._state.season - 1, row.get("promoted", ""), what)
+        if rival := self._winners.get(season):
+            raise Refused(_("Season {season} was won by {boxer}.", season=season, boxer=rival))
+        boxer.career, boxer.promoted_after, self._winners[season] = "pro", season, boxer.name
+
+    def _active(self, boxer: Boxer, *, champion: bool) -> None:
+        if boxer.promoted_after + SEASONS_AS_PRO <= self._last_night:
+            raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
+        if champion:
+            if holder := self._champion.name if self._champion else self._state.champion:
+                raise Refused(_("There is one champion only, and that is {boxer}.", boxer=holder))
+            if not boxer.titles:
+                raise Refused(_("A champion has at least one title."))
+            self._champion = boxer
+
+    def _retired(self, boxer: Boxer, row: Mapping[str, str], manager: str) -> None:
+        first = boxer.promoted_after
+        last = min(first + SEASONS_AS_PRO, self._state.season - 1)
+        boxer.career = "retired"
+        legend = Legend(
+            boxer=boxer.name,
+            manager=manager,
+            promoted_after=first,
+            retired_after=_from(first, last, row.get("retired", ""), _("Retired after season")),
+            titles=boxer.titles,
+        )
+        self._legends.append(legend)
+
+    def enter(self) -> None:
+        """For when the boxers have their IDs."""
+        state = self._state
+        state.hall_of_fame += sorted(self._legends, key=lambda legend: legend.retired_after)
+        if self._champion:
+            # Of earlier titles, a roster tells only the number.
+            since = max(self._last_night, self._champion.promoted_after)
+            state.titles.append(Title(season=since, boxer=self._champion.name))
+            state.champion = self._champion.name
+        if self._night_is_due and any(boxer.career == "pro" for boxer in self._read):
+            state.title_night = state.season - 1
+        all_have_a_past = not self._had_managers and (state.season, state.held) != (1, 0)
+        for boxer in self._read:
+            if boxer.career == "pro" or (boxer.career == "amateur" and all_have_a_past):
+                state.chronicle.forms[boxer.id] = Form(imported=True)
+
+
+def roster(state: State, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
+    """A resting professional may have a line-up that nobody has seen yet."""
+    manager = state.managers[player]
+    published = {line.boxer: line.lineup for line in state.last_table}
+    retired = {legend.boxer: legend.retired_after for legend in state.hall_of_fame}
+    return [
+        {
+            "stable": manager.stable,
+            "boxer": boxer.name,
+            "strength": boxer.strength,
+            "lineup": written(boxer.standing)
+            if boxer.standing and (reveal or boxer.lineup == published.get(boxer.name))
+            else None,
+            "points": boxer.points,
+            "nmrs": manager.nmrs,
+            "places": list(boxer.places),
+            "class": "champion" if boxer.name == state.champion else boxer.career,
+            "titles": boxer.titles,
+            "promoted": boxer.promoted_after or None,
+            "retired": retired.get(boxer.name) if boxer.career == "retired" else None,
+        }
+        for boxer in manager.boxers
+    ]

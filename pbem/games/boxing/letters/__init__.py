@@ -1,0 +1,1 @@
+"""What the game writes to one player: receipts, reminders and the manual."""

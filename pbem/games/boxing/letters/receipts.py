@@ -1,0 +1,171 @@
+"""What a manager is told between two issues: his order, what stands, what he owes, his stable."""
+
+from pbem.document import Block, Paragraph, Specimen, Table
+from pbem.games.boxing.closing import BoxingRound, entered, filed, holiday, lacking
+from pbem.games.boxing.lineup import Lineup, unspent, written
+from pbem.games.boxing.orders.model import TALENT_SLOT, Order
+from pbem.games.boxing.ranking import in_ranking_order
+from pbem.games.boxing.settings import Settings
+from pbem.games.boxing.state import MOST_NMRS, Boxer, Manager, State
+from pbem.games.contract import PlayerId
+from pbem.text import Day, Text, Words, _, ngettext
+
+
+def describe(round_: BoxingRound, player: PlayerId, order: Order) -> list[Block]:
+    manager = round_.state.managers[player]
+    if order.until:
+        sentence = _(
+            "You are away until {day}. Your line-ups stand until then without an NMR, "
+            "for at most three deadlines.",
+            day=Day(day=order.until),
+        )
+        return [Paragraph(text=sentence)]
+    if order.kind == "talent":
+        return [Paragraph(text=_talent(manager, order.name))]
+    boxer = manager.boxer(order.boxer)
+    if boxer is None:
+        return [Paragraph(text=_("This line-up was for a boxer whom you no longer have."))]
+    lineup = order.lineup or boxer.standing
+    if lineup is None:
+        sentence = _("{boxer} has no line-up to keep, so the dice will make one.", boxer=boxer.name)
+        return [Paragraph(text=sentence)]
+    if order.kind == "same":
+        sentence = _("{boxer} keeps his line-up:", boxer=boxer.name)
+    else:
+        sentence = _(
+            "Line-up for {boxer}, at strength {strength}:",
+            boxer=boxer.name,
+            strength=boxer.strength,
+        )
+    blocks = _shown(sentence, lineup)
+    if spare := unspent(lineup, boxer.strength):
+        warning = ngettext(
+            "This leaves {n} point unused. That is legal, but he could be stronger.",
+            "This leaves {n} points unused. That is legal, but he could be stronger.",
+            spare,
+        )
+        blocks.append(Paragraph(text=warning))
+    return blocks
+
+
+def standing(round_: BoxingRound, player: PlayerId) -> list[Block]:
+    manager = round_.state.managers[player]
+    if not manager.active:
+        return []
+    blocks: list[Block] = []
+    fighting = {boxer.id for boxer in round_.state.fighting(player)}
+    for boxer in round_.state.orderable(player):
+        entry, name = entered(round_, player, boxer), boxer.name
+        if boxer.id not in fighting:
+            if entry.source == "order" and entry.lineup:
+                sentence = _("{boxer} rests now. For his next fight this stands:", boxer=name)
+                blocks += _shown(sentence, entry.lineup)
+        elif entry.lineup is None:
+            sentence = _("{boxer} has no line-up yet. Without one, the dice decide.", boxer=name)
+            blocks.append(Paragraph(text=sentence))
+        elif entry.source == "fall-back":
+            sentence = _("{boxer} has no new line-up yet. Without one, he uses this:", boxer=name)
+            blocks += _shown(sentence, entry.lineup)
+        else:
+            blocks += _shown(_("This line-up stands for {boxer}:", boxer=name), entry.lineup)
+    if away := holiday(round_, player):
+        sentence = _("Your holiday until {day} covers this deadline.", day=Day(day=away.until))
+        blocks.append(Paragraph(text=sentence))
+    if wish := filed(round_, player, TALENT_SLOT):
+        blocks.append(Paragraph(text=_talent(manager, wish.name)))
+    return blocks
+
+
+def owed(round_: BoxingRound, player: PlayerId) -> list[Words]:
+    return [
+        _("A line-up for {boxer} (strength {strength})", boxer=boxer.name, strength=boxer.strength)
+        if boxer.career == "amateur"
+        else _(
+            "A line-up for {boxer} (strength {strength}) for the title night",
+            boxer=boxer.name,
+            strength=boxer.strength,
+        )
+        for boxer in lacking(round_, player)
+    ]
+
+
+def profile(state: State, player: PlayerId, settings: Settings) -> list[Block]:
+    manager = state.managers[player]
+    if manager.left == "expelled":
+        return [Paragraph(text=expulsion(state, manager))]
+    if manager.left:
+        return [Paragraph(text=_("You have left this game. You may join again at any time."))]
+    calendar = _(
+        "Next comes tournament {number} of {total} in season {season}.",
+        number=state.held + 1,
+        total=max(settings.tournaments_per_season, state.held + 1),
+        season=state.season,
+    )
+    blocks: list[Block] = [Paragraph(text=calendar)]
+    if manager.stable:
+        blocks.append(Paragraph(text=_("Your stable: {stable}", stable=manager.stable)))
+    ranks = {boxer.id: rank for rank, boxer in enumerate(in_ranking_order(state), 1)}
+    rows: list[list[Words]] = [
+        [
+            boxer.name,
+            career(state, boxer),
+            boxer.strength,
+            boxer.points,
+            ranks[boxer.id] if boxer.places else "–",
+        ]
+        for boxer in manager.boxers
+    ]
+    head: list[Words] = [_("Boxer"), _("Class"), _("Strength"), _("Points"), _("Rank")]
+    blocks.append(Table(head=head, rows=rows))
+    if manager.nmrs:
+        blocks.append(Paragraph(text=nmr_warning(manager.nmrs)))
+    if manager.next_talent:
+        name = manager.next_talent
+        blocks.append(Paragraph(text=_("Your next talent will be called {name}.", name=name)))
+    if talent := manager.unnamed_talent:
+        blocks += naming_hint(talent)
+    return blocks
+
+
+def expulsion(state: State, manager: Manager) -> Text:
+    if not state.bans(manager):
+        return _("You were expelled after your third NMR, but may join again now.")
+    return _(
+        "You were expelled after your third NMR. You may join again from season {season}.",
+        season=manager.left_in + 1,
+    )
+
+
+def nmr_warning(nmrs: int) -> Text:
+    return ngettext(
+        "You have {n} NMR this season. {most} mean expulsion.",
+        "You have {n} NMRs this season. {most} mean expulsion.",
+        nmrs,
+        most=MOST_NMRS,
+    )
+
+
+def naming_hint(talent: Boxer) -> list[Block]:
+    sentence = _(
+        "The GM has named your new talent {name}. Until his first fight you can rename him:",
+        name=talent.name,
+    )
+    return [Paragraph(text=sentence), Specimen(lines=[_("TALENT Rocky Rookie")])]
+
+
+def _talent(manager: Manager, name: str) -> Text:
+    if talent := manager.unnamed_talent:
+        return _("Your talent {old} will fight as {name}.", old=talent.name, name=name)
+    return _("Your next talent will be called {name}.", name=name)
+
+
+def career(state: State, boxer: Boxer) -> Text:
+    if boxer.name == state.champion:
+        return _("Champion")
+    return {"amateur": _("Amateur"), "pro": _("Professional"), "retired": _("Retired")}[
+        boxer.career
+    ]
+
+
+def _shown(sentence: Text, lineup: Lineup) -> list[Block]:
+    return [Paragraph(text=sentence), Specimen(lines=[written(lineup)])]

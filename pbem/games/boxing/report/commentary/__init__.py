@@ -1,0 +1,1 @@
+"""The sports reporter: headlines and stories, each chosen from phrases that the facts bear out."""

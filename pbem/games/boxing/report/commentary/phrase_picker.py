@@ -1,0 +1,36 @@
+"""Chooses among phrases, so that the paper does not repeat itself."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from typing import Literal, TypeAlias
+from zlib import crc32
+
+from pbem.text import Text, Words, _
+
+# Written as `condition and _("…")`, a phrase is on offer only when it is true.
+Phrase: TypeAlias = Text | Literal[False]
+
+
+class PhrasePicker:
+    """A choice depends on the phrases on offer and their past use, never on other topics."""
+
+    def __init__(self, issue: int, printed: Mapping[int, int]) -> None:
+        self._issue = issue
+        self.printed = dict(printed)
+
+    def pick(self, phrases: Iterable[Phrase], /, **facts: Words) -> Text:
+        """The true phrase that has rested longest, with the facts in its places."""
+        offered = {crc32(phrase.id.encode()): phrase for phrase in phrases if phrase}
+        key = min(offered, key=lambda key: (self.printed.get(key, 0), self._shuffled(key)))
+        self.printed[key] = self._issue
+        return Text(id=offered[key].id, args=facts)
+
+    def _shuffled(self, key: int) -> int:
+        return crc32(f"{key * self._issue}".encode())
+
+
+def paragraph(*sentences: Text | None) -> Text:
+    return reduce(
+        lambda so_far, sentence: _("{sentences} {another}", sentences=so_far, another=sentence),
+        filter(None, sentences),
+    )

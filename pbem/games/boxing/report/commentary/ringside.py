@@ -1,0 +1,146 @@
+"""The boxes on the night's fights: the upset, and what else the reporter noticed."""
+
+from pbem.document import Callout
+from pbem.games.boxing.fight import Ending
+from pbem.games.boxing.odds import chance
+from pbem.games.boxing.report.commentary.phrase_picker import paragraph
+from pbem.games.boxing.report.fights import tally
+from pbem.games.boxing.report.news import News, knockout, winners_percent
+from pbem.games.boxing.tournament import Bout
+from pbem.text import Text, _
+
+_CLOSE_SHAVE = 16  # percent
+_QUICK = 4  # rounds
+
+
+def ringside(news: News) -> list[Callout]:
+    # Without a K.O. roll the line-ups alone decide, or an even lot.
+    rolled = (bout for bout in news.bouts if any(round_.roll for round_ in bout.fight.rounds))
+    odds = [(chance(bout.winner.lineup, bout.loser.lineup), bout) for bout in rolled]
+    least, bout = min(odds, key=lambda pair: pair[0], default=(1, None))
+    upset = bout if 2 * least < 1 else None
+    notes = [_count(news), _quickest(news, upset), _close_shave(news), _stablemates(news)]
+    notebook = Callout(title=_("Seen at ringside"), items=[note for note in notes if note])
+    return [_upset(news, upset), notebook]
+
+
+def _upset(news: News, bout: Bout | None) -> Callout:
+    if bout:
+        item = paragraph(_odds(news, bout), _luck(news, bout))
+    else:
+        item = news.voice.pick(
+            [
+                _("Cancelled: no underdog won a fight in this tournament."),
+                _("None. No favourite fell, and the bookmaker went home whistling."),
+                _("We looked everywhere, but no favourite lost. The dice send their apologies."),
+                _("No underdog bit. This box is available for advertising."),
+                _("No favourite slipped. We apologise for the orderly proceedings."),
+                _("No underdog won. The biggest surprise was that the coffee was hot."),
+            ]
+        )
+    return Callout(title=_("Upset of the round"), items=[item])
+
+
+def _odds(news: News, bout: Bout) -> Text:
+    percent = winners_percent(bout)
+    phrases = [
+        _("{boxer} had a {percent}% chance against {loser}, and took it."),
+        _("The line-ups gave {boxer} {percent}% against {loser}. It was enough."),
+        _("{loser} lost to {boxer}, whose chance was {percent}%."),
+        _("Anyone who backed {boxer} against {loser}, at {percent}%, is buying the next round."),
+        percent <= 10 and _("{boxer} beat {loser} on a {percent}% chance. Our statistician wept."),
+        percent <= 10
+        and _("{boxer} should play the lottery: {percent}% against {loser}, and he won."),
+        percent > 30 and _("A modest one: {boxer} beat {loser} with a chance of {percent}%."),
+    ]
+    return news.voice.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, percent=percent)
+
+
+def _luck(news: News, bout: Bout) -> Text:
+    names = {"boxer": bout.winner.name, "loser": bout.loser.name}
+    if bout.fight.ending != Ending.KO:
+        return news.voice.pick(
+            [
+                _("His secret was simply not to fall over."),
+                _("The dice had their chance to floor him, and let it pass."),
+            ],
+            **names,
+        )
+    last, (won, lost) = bout.fight.rounds[-1], tally(bout)
+    phrases = [
+        _("The K.O. in round {round} needed a roll of {needed} or less, and got {roll}."),
+        _("In round {round} the dice said {roll}, and {loser} said nothing more."),
+        _("One punch in round {round} spoilt all the calculations."),
+        won < lost and _("He was behind on rounds when he found the chin in round {round}."),
+        last.roll == last.ko_percent and _("He rolled {roll}: one more, and there is no K.O."),
+    ]
+    number = len(bout.fight.rounds)
+    return news.voice.pick(
+        phrases, round=number, needed=last.ko_percent, roll=last.roll or 0, **names
+    )
+
+
+def _count(news: News) -> Text:
+    early = sum(map(knockout, news.bouts))
+    hits = sum(bool(round_.hit) for bout in news.bouts for round_ in bout.fight.rounds)
+    phrases = [
+        early == 0
+        and _("All {fights} fights went to the judges. The doctor finished his crossword."),
+        early == 1 and _("Only one of the {fights} fights ended in a knock-out."),
+        early > 1 and _("{early} of the {fights} fights ended in a knock-out."),
+        early > 1 and _("With {early} knock-outs, the smelling salts have to be reordered."),
+        early > 1 and _("The judges were not needed in {early} fights, but want their full fee."),
+        hits > 1 and _("We counted {hits} hits in {fights} fights. The dentist sends his thanks."),
+        hits > 1 and _("{hits} hits landed, and the ice ran out before the beer."),
+        hits > 1 and _("The tournament's {hits} hits could be heard in the car park."),
+    ]
+    return news.voice.pick(phrases, fights=len(news.bouts), early=early, hits=hits)
+
+
+def _quickest(news: News, told: Bout | None) -> Text | None:
+    bout = min(filter(knockout, news.bouts), key=lambda one: len(one.fight.rounds), default=None)
+    if bout is None or bout is told or (last := len(bout.fight.rounds)) > _QUICK:
+        return None
+    phrases = [
+        _("Nobody was quicker than {boxer}, who finished {loser} in round {round}."),
+        _("{boxer} had a bus to catch, and knocked out {loser} in round {round}."),
+        _("{loser} met {boxer} and, in round {round}, the floor."),
+        _("Short shift for {boxer}: {loser} was out in round {round}."),
+        last == 1 and _("{loser} had barely taken off his robe when {boxer} knocked him out."),
+    ]
+    return news.voice.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, round=last)
+
+
+def _close_shave(news: News) -> Text | None:
+    survived = (
+        (round_.ko_percent, number, bout.b if round_.winner == "a" else bout.a)
+        for bout in news.bouts
+        for number, round_ in enumerate(bout.fight.rounds, 1)
+        if round_.roll and round_.roll > round_.ko_percent
+    )
+    worst = max(survived, key=lambda shave: shave[0], default=None)
+    if worst is None or worst[0] < _CLOSE_SHAVE:
+        return None
+    risk, number, entrant = worst
+    phrases = [
+        _("Chin of the night: {boxer} survived a {risk}% K.O. chance in round {round}."),
+        _("{boxer} took a punch with a {risk}% K.O. chance, and asked if that was all."),
+        _("{boxer} owes his guardian angel a drink: {risk}% for a K.O., and he stayed up."),
+        _("At a K.O. chance of {risk}%, {boxer} saw stars in round {round}, but not the canvas."),
+        _("Geologists wish to examine the chin of {boxer}, which withstood a {risk}% K.O. chance."),
+    ]
+    return news.voice.pick(phrases, boxer=entrant.name, risk=risk, round=number)
+
+
+def _stablemates(news: News) -> Text | None:
+    for meeting in news.meetings:
+        winner, loser = meeting.bout.winner.name, meeting.bout.loser.name
+        if news.owners[winner] == news.owners[loser]:
+            phrases = [
+                _("{boxer} beat his stablemate {loser}. It was a quiet drive home."),
+                _("{manager} could not lose when {boxer} met {loser}. {loser} could."),
+                _("Stablemates {boxer} and {loser} settled who does the dishes: {loser}."),
+            ]
+            manager = news.manager(winner).name
+            return news.voice.pick(phrases, boxer=winner, loser=loser, manager=manager)
+    return None

@@ -1,0 +1,148 @@
+"""The public record of a deadline, and its replay."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import JsonValue, ValidationError
+
+from pbem.errors import Refused
+from pbem.games.boxing.lineup import faults
+from pbem.games.boxing.naming import name_problem
+from pbem.games.boxing.professionals import TitleNight
+from pbem.games.boxing.settings import MOST_BOXERS
+from pbem.games.boxing.state import State
+from pbem.games.boxing.tournament import Bout, Stage
+from pbem.games.boxing.turn import Inputs, Results, fighters, play
+from pbem.games.contract import Json
+from pbem.games.dice import Dice
+from pbem.parsing.names import fold
+from pbem.text import _
+
+RULES_VERSION = 1
+
+
+def public_record(results: Results) -> Json:
+    tournament, inputs = results.tournament, results.inputs
+    promotion = results.season_end and results.season_end.promotion
+    return {
+        "rules_version": RULES_VERSION,
+        "season": results.season,
+        "tournament": results.number if tournament else None,
+        "inputs": {
+            **inputs.model_dump(mode="json", exclude={"standings"}),
+            "standings": _public(inputs.standings),
+        },
+        "draw": [entrant.name for entrant in tournament.draw] if tournament else [],
+        "fights": _fights(tournament.stages) if tournament else [],
+        "table": [line.model_dump(mode="json") for line in tournament.table] if tournament else [],
+        "title_night": _title_night(results.title_night) if results.title_night else None,
+        "expelled": [miss.player for miss in results.misses if miss.expelled],
+        "ranking": [
+            {"rank": line.rank, "boxer": line.boxer, "points": line.points}
+            for line in results.ranking
+        ],
+        "promoted": promotion.boxer if promotion else None,
+        "standings": _public(results.after),
+    }
+
+
+def replay(published: Json, dice: Dice) -> Json:
+    if not isinstance(published, dict):
+        raise _damaged("inputs")
+    if published.get("rules_version") != RULES_VERSION:
+        raise Refused(
+            _(
+                "The record does not name version {known} of the boxing rules, "
+                "the only one that this program knows.",
+                known=RULES_VERSION,
+            )
+        )
+    try:
+        inputs = Inputs.model_validate(published.get("inputs"))
+    except ValidationError as error:
+        raise _damaged(".".join(map(str, ("inputs", *error.errors()[0]["loc"])))) from None
+    _check_standings(inputs.standings)
+    _check_orders(inputs)
+    return public_record(play(inputs, dice))
+
+
+def _public(state: State) -> Json:
+    """Without line-ups, as not all have been fought, and without anybody's holiday dates."""
+    private: dict[str, Any] = {"holiday": True, "boxers": {"__all__": {"lineup"}}}
+    left_out: dict[str, Any] = {"last_table": True, "chronicle": True}
+    return state.model_dump(mode="json", exclude=left_out | {"managers": {"__all__": private}})
+
+
+def _fights(stages: Sequence[Stage]) -> list[JsonValue]:
+    return [
+        {**_fight(bout), "stage": f"{stage.first}-{stage.last}", "bout": number}
+        for stage in stages
+        for number, bout in enumerate(stage.bouts, 1)
+    ]
+
+
+def _fight(bout: Bout) -> Json:
+    rounds = bout.fight.rounds
+    return {
+        "a": bout.a.name,
+        "b": bout.b.name,
+        "winner": bout.winner.name,
+        "ending": bout.fight.ending.value,
+        "scores": {"a": [round_.a for round_ in rounds], "b": [round_.b for round_ in rounds]},
+        "ko_rolls": [
+            {"round": number, "percent": round_.ko_percent, "roll": round_.roll}
+            for number, round_ in enumerate(rounds, 1)
+            if round_.roll
+        ],
+        "lot": bout.fight.lot,
+    }
+
+
+def _title_night(night: TitleNight) -> Json:
+    return {
+        "season": night.season,
+        "holder": night.holder,
+        "lineups": {one.name: list(one.lineup) for bout in night.bouts for one in (bout.a, bout.b)},
+        "draw": [entrant.name for entrant in night.draw],
+        "fights": _fights(night.stages),
+        "title_fight": _fight(night.title_fight) if night.title_fight else None,
+        "champion": night.champion,
+        "new_title": night.new_title,
+        "retired": [legend.boxer for legend in night.retired],
+    }
+
+
+def _check_standings(state: State) -> None:
+    names: set[str] = set()
+    ids: set[int] = set()
+    for player, manager in state.managers.items():
+        for index, boxer in enumerate(manager.boxers):
+            if name_problem(boxer.name, names) or boxer.id in ids or boxer.id > state.boxers_ever:
+                raise _damaged(f"inputs.standings.managers.{player}.boxers.{index}")
+            names.add(fold(boxer.name))
+            ids.add(boxer.id)
+    if len(state.active_boxers("amateur")) > MOST_BOXERS:
+        raise _damaged("inputs.standings.managers")
+    if state.champion not in [None, *(boxer.name for boxer in state.active_boxers("pro"))]:
+        raise _damaged("inputs.standings.champion")
+
+
+def _check_orders(inputs: Inputs) -> None:
+    state = inputs.standings
+    boxers = fighters(state)
+    if set(inputs.lineups) != {boxer.name for boxer in boxers}:
+        raise _damaged("inputs.lineups")
+    for boxer in boxers:
+        lineup = inputs.lineups[boxer.name].lineup
+        if lineup is not None and faults(lineup, boxer.strength):
+            raise Refused(_("The record gives {boxer} an illegal line-up.", boxer=boxer.name))
+    owners = state.owners()
+    silent = {owners[boxer.name] for boxer in boxers} - {
+        owners[name] for name, entry in inputs.lineups.items() if entry.source != "fall-back"
+    }
+    if len(set(inputs.nmrs)) != len(inputs.nmrs) or not silent.issuperset(inputs.nmrs):
+        raise _damaged("inputs.nmrs")
+
+
+def _damaged(path: str) -> Refused:
+    return Refused(_("The boxing record is damaged at {path}.", path=path))

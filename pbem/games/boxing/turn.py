@@ -1,0 +1,116 @@
+"""All that happens at a deadline, from public inputs alone. A replay runs this same code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from pbem.games.boxing.dice_lineups import fallback_lineup
+from pbem.games.boxing.lineup import Lineup
+from pbem.games.boxing.professionals import TitleNight, hold_title_night
+from pbem.games.boxing.ranking import Ranked, credit, ranking
+from pbem.games.boxing.season import SeasonEnd, end_season
+from pbem.games.boxing.settings import LONGEST_SEASON
+from pbem.games.boxing.state import MOST_NMRS, Boxer, State
+from pbem.games.boxing.tournament import Entrant, Tournament, hold_tournament
+from pbem.games.contract import PlayerId
+from pbem.games.dice import Dice
+
+
+class Entered(BaseModel, frozen=True):
+    source: Literal["order", "holiday", "fall-back"]
+    lineup: Lineup | None  # None leaves it to the dice
+
+
+class Inputs(BaseModel, frozen=True):
+    tournaments_per_season: int = Field(ge=1, le=LONGEST_SEASON)
+    standings: State
+    lineups: dict[str, Entered]  # by name, for exactly those who fight
+    nmrs: list[PlayerId]
+
+
+@dataclass(frozen=True)
+class Miss:
+    player: PlayerId
+    manager: str
+    nmrs: int
+
+    @property
+    def expelled(self) -> bool:
+        return self.nmrs >= MOST_NMRS
+
+
+@dataclass(frozen=True)
+class Results:
+    inputs: Inputs
+    after: State
+    tournament: Tournament | None = None  # None while the game rests
+    title_night: TitleNight | None = None
+    misses: Sequence[Miss] = ()
+    forfeited: str | None = None  # a champion expelled with his manager
+    ranking: Sequence[Ranked] = ()  # with the bonuses, before ageing
+    season_end: SeasonEnd | None = None
+
+    @property
+    def season(self) -> int:
+        return self.inputs.standings.season
+
+    @property
+    def number(self) -> int:
+        return self.inputs.standings.held + 1
+
+
+def fighters(state: State) -> list[Boxer]:
+    return state.active_boxers("amateur") + state.title_fighters()
+
+
+def send_off(state: State, player: PlayerId, why: Literal["expelled", "resigned"]) -> None:
+    manager = state.managers[player]
+    manager.left, manager.left_in, manager.holiday = why, state.season, None
+    if any(boxer.name == state.champion for boxer in manager.boxers):
+        state.champion = None
+    # With nobody left the season would never end, and so no ban would.
+    if not any(other.active for other in state.managers.values()):
+        for other in state.managers.values():
+            other.left_in = 0
+
+
+def play(inputs: Inputs, dice: Dice) -> Results:
+    state = inputs.standings.model_copy(deep=True)
+    amateurs = {boxer.name: boxer for boxer in state.active_boxers("amateur")}
+    if not amateurs:
+        return Results(inputs, state)
+
+    entrants = {}
+    for boxer in fighters(state):
+        own_dice = dice.within("fall-back", boxer.id)
+        boxer.lineup = inputs.lineups[boxer.name].lineup or fallback_lineup(
+            boxer.strength, own_dice
+        )
+        boxer.unnamed = False
+        entrants[boxer.name] = Entrant(boxer.name, boxer.lineup)
+
+    tournament = hold_tournament([entrants[name] for name in amateurs], dice)
+    state.held += 1
+    state.last_table = list(tournament.table)
+    for placed in tournament.table:
+        if not placed.gm_boxer:
+            credit(amateurs[placed.boxer], placed.place)
+    title_night = hold_title_night(state, entrants, dice.within("title"))
+
+    champion = state.champion
+    misses = [_charge(state, player) for player in inputs.nmrs]
+    forfeited = None if state.champion else champion
+    ranked = ranking(state)
+    season_end = end_season(state) if state.held >= inputs.tournaments_per_season else None
+    return Results(inputs, state, tournament, title_night, misses, forfeited, ranked, season_end)
+
+
+def _charge(state: State, player: PlayerId) -> Miss:
+    manager = state.managers[player]
+    manager.nmrs += 1
+    miss = Miss(player, manager.name, manager.nmrs)
+    if miss.expelled:
+        send_off(state, player, "expelled")
+    return miss

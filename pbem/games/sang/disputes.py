@@ -1,0 +1,89 @@
+"""Which report of a battle counts, given what its two players have sent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import TypeAlias
+
+from pbem.games.contract import Filed, PlayerId
+from pbem.games.sang.orders.model import CHALLENGE, REPORT, Order, Report
+from pbem.games.sang.state import Ending, Meeting, State
+
+TIME_TO_CHALLENGE = timedelta(hours=48)
+
+Orders: TypeAlias = Mapping[PlayerId, Mapping[str, Filed[Order]]]
+
+
+@dataclass(frozen=True)
+class Hearing:
+    ending: Ending
+    report: Report | None = None  # the one that counts
+    versions: dict[PlayerId, Report] = field(default_factory=dict)
+    stands_at: datetime | None = None  # if only one of them has spoken
+    objector: PlayerId | None = None  # he disagreed after the report had come to stand
+    at_fault: tuple[PlayerId, ...] = ()  # who is due an NMR
+
+
+def hear(state: State, orders: Orders, meeting: Meeting) -> Hearing:
+    if meeting.b is None:
+        return Hearing("bye")
+    if meeting.ruling:
+        return _counting(meeting, meeting.ruling)
+    players = (meeting.a, meeting.b)
+    sent = {player: orders.get(player, {}) for player in players}
+    reports = {player: sent[player][REPORT] for player in players if REPORT in sent[player]}
+    versions = {player: filed.order.report for player, filed in reports.items()}
+    if not reports:
+        if any(state.players[player].left for player in players):
+            return Hearing("walkover")
+        return Hearing("unreported", at_fault=players)
+    reporter = min(reports, key=lambda player: first_sent(reports[player]))
+    first, other = reports[reporter], players[reporter == meeting.a]
+    stands_at = _later(first_sent(first))
+    objections = [
+        (player, filed)
+        for player in players
+        if (filed := _live_challenge(sent[player], versions.get(players[player == meeting.a])))
+    ]
+    if other in reports and versions[other] != first.order.report:
+        objections.append((other, reports[other]))
+    if any(filed.order.in_dispute or first_sent(filed) <= stands_at for _, filed in objections):
+        return Hearing("disputed", versions=versions)
+    return _counting(
+        meeting,
+        first.order.report,
+        versions,
+        stands_at=None if other in reports else stands_at,
+        objector=objections[0][0] if objections else None,
+    )
+
+
+def first_sent(filed: Filed[Order]) -> datetime:
+    return filed.order.since or filed.arrived
+
+
+def _later(moment: datetime) -> datetime:
+    """Hours that really pass, also when the clocks change."""
+    seconds = moment.timestamp() + TIME_TO_CHALLENGE.total_seconds()
+    return datetime.fromtimestamp(seconds, moment.tzinfo)
+
+
+def _live_challenge(sent: Mapping[str, Filed[Order]], theirs: Report | None) -> Filed[Order] | None:
+    """A challenge lapses when its report is changed, or when he later reports the same."""
+    challenge, own = sent.get(CHALLENGE), sent.get(REPORT)
+    if challenge is None or challenge.order.report != theirs:
+        return None
+    withdrawn = own and own.order.report == theirs and own.arrived >= challenge.arrived
+    return None if withdrawn else challenge
+
+
+def _counting(
+    meeting: Meeting,
+    report: Report,
+    versions: dict[PlayerId, Report] | None = None,
+    stands_at: datetime | None = None,
+    objector: PlayerId | None = None,
+) -> Hearing:
+    absent = (meeting.seats[report.absent],) if report.absent else ()
+    ending: Ending = "walkover" if absent else "fought"
+    return Hearing(ending, report, versions or {}, stands_at, objector, absent)

@@ -1,0 +1,1 @@
+"""What is published after a turn: the section of the issue, archive pages and the record."""

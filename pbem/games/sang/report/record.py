@@ -1,0 +1,155 @@
+"""The game's part of an issue's public record, and its replay."""
+
+from collections.abc import Set
+
+from pydantic import JsonValue, ValidationError
+
+from pbem.errors import Refused
+from pbem.games.contract import Filed, Json, PlayerId
+from pbem.games.dice import Dice
+from pbem.games.sang.battle import faults
+from pbem.games.sang.orders.model import Report
+from pbem.games.sang.pairing import Pair, drawn
+from pbem.games.sang.scoring import plain
+from pbem.games.sang.settings import MOST_PLAYERS, Terms
+from pbem.games.sang.standings import Standing
+from pbem.games.sang.state import Points, SangRound, State
+from pbem.games.sang.turn import Inputs, Result, Results, play
+from pbem.text import _
+
+VERSION = 1
+
+
+def inputs_of(round_: SangRound, terms: Terms, excused: Set[PlayerId]) -> Inputs:
+    """Without the reasons given for challenges, which are private."""
+    orders = {
+        player: {
+            slot: Filed(filed.order.model_copy(update={"reason": ""}), filed.arrived)
+            for slot, filed in round_.orders[player].items()
+        }
+        for player in round_.state.players
+        if player in round_.orders
+    }
+    return Inputs(
+        issue=round_.issue,
+        terms=terms,
+        standings=round_.state,
+        orders=orders,
+        excused=sorted(excused),
+    )
+
+
+def public_record(results: Results) -> Json:
+    state, played = results.after, results.tournament
+    return {
+        "version": VERSION,
+        "inputs": results.inputs.model_dump(mode="json"),
+        "tournament": played.number if played else None,
+        "round": played.played if played else None,
+        "battles": [_battle(state, result) for result in results.results],
+        "nmrs": {state.players[player].name: count for player, count in results.nmrs.items()},
+        "expelled": [state.players[player].name for player in results.expelled],
+        "table": _table(state, results.table),
+        "finals": [
+            {
+                "tournament": final.tournament.number,
+                "winner": state.players[final.winner].name if final.winner else None,
+                "table": _table(state, final.table),
+            }
+            for final in results.finals
+        ],
+        "pairings": pairings(state),
+    }
+
+
+def pairings(state: State) -> list[JsonValue]:
+    return [
+        {"a": names["a"], "b": names.get("b")} for names in map(state.names, state.current.pairings)
+    ]
+
+
+def replay(record: Json, dice: Dice) -> Json:
+    if record.get("version") != VERSION:
+        raise _damaged("version")
+    try:
+        inputs = Inputs.model_validate(record.get("inputs"))
+    except ValidationError as error:
+        raise _damaged(".".join(["inputs", *map(str, error.errors()[0]["loc"])])) from None
+    _check_pairings(inputs.standings)
+    _check_reports(inputs)
+    return public_record(play(inputs, dice))
+
+
+def _battle(state: State, result: Result) -> Json:
+    meeting = result.meeting
+    names = state.names(meeting)
+    points = {seat: meeting.points.get(id_, Points()) for seat, id_ in meeting.seats.items()}
+    return {
+        "issue": meeting.issue,
+        "a": names["a"],
+        "b": names.get("b"),
+        "ending": meeting.ending,
+        "ruled": result.ruled,
+        "report": result.report.model_dump(mode="json") if result.report else None,
+        "score": {
+            seat: {"battle": plain(his.battle), "blood": plain(his.blood)}
+            for seat, his in points.items()
+        },
+    }
+
+
+def _table(state: State, rows: list[Standing]) -> list[JsonValue]:
+    return [
+        {
+            "place": place,
+            "player": state.players[row.player].name,
+            "total": plain(row.total),
+            "battle": plain(row.battle),
+            "blood": plain(row.blood),
+            "victories": row.victories,
+        }
+        for place, row in enumerate(rows, 1)
+    ]
+
+
+def _check_pairings(state: State) -> None:
+    known = set(state.players)
+    if len(state.active) > MOST_PLAYERS:
+        raise _damaged("inputs.standings.players")
+    for tournament in state.tournaments():
+        seated = [(m.round, player) for m in tournament.meetings for player in m.seats.values()]
+        begun = tournament is not state.current or tournament.played
+        if (
+            len(set(seated)) < len(seated)
+            or not all(
+                meeting.a in known and meeting.b in {None, *known}
+                for meeting in tournament.meetings
+            )
+            or (begun and not (seated and tournament.terms))
+        ):
+            raise _damaged("inputs.standings")
+    pairs: list[Pair] = []
+    for draw in state.draws:
+        pairs = [pair for pair in pairs if pair[1]]  # the odd one out went back into the hat
+        pairs += drawn(draw.hat, Dice(bytes.fromhex(draw.secret)))
+    very_first = state.current.number == 1 and not state.current.played
+    if (state.draws or very_first) and pairs != [(m.a, m.b) for m in state.current.pairings]:
+        raise Refused(_("The first round's pairings do not follow from the secret of their draw."))
+
+
+def _check_reports(inputs: Inputs) -> None:
+    reports: list[Report | None] = [
+        meeting.ruling for one in inputs.standings.tournaments() for meeting in one.meetings
+    ]
+    for player, slots in inputs.orders.items():
+        for slot, filed in slots.items():
+            if slot != filed.order.slot or filed.arrived.tzinfo is None:
+                raise _damaged(f"inputs.orders.{player}.{slot}")
+            reports.append(filed.order.report)
+    for report in reports:
+        if report and report.battle and (found := faults(report.battle, {"a": "a", "b": "b"})):
+            raise Refused(_("The record holds an impossible report. {fault}", fault=found[0]))
+
+
+def _damaged(path: str) -> Refused:
+    return Refused(_("The tournament's record is damaged at {path}.", path=path))

@@ -1,0 +1,213 @@
+"""The game's section of an issue, its pages in the archive, and each player's own news."""
+
+from collections.abc import Iterator
+
+from pbem.document import Block, Bullets, Callout, Extra, Heading, Page, Paragraph, Specimen, Table
+from pbem.games.contract import PlayerId
+from pbem.games.sang.letters.receipts import place_in_table, points_of
+from pbem.games.sang.report.score_explanation import outcome, working
+from pbem.games.sang.report.story import blood, bloodiest, crowning
+from pbem.games.sang.scoring import BYE, plain
+from pbem.games.sang.standings import Standing
+from pbem.games.sang.state import MOST_NMRS, Points, State
+from pbem.games.sang.turn import Final, Result, Results
+from pbem.text import Text, Words, _
+
+_SHORT_TABLE = 16  # a longer list of results may be left to the PDF
+
+
+def section(results: Results) -> list[Block]:
+    state, played = results.after, results.tournament
+    blocks: list[Block] = [_final(state, final) for final in results.finals]
+    if played and played.terms:
+        title = _(
+            "Tournament {number}, round {round} of {rounds}",
+            number=played.number,
+            round=played.played,
+            rounds=played.terms.rounds,
+        )
+        own = [result for result in results.results if not result.overdue]
+        blocks += [Heading(text=title), *_results(state, own), *_bloodiest(results)]
+    if overdue := [result for result in results.results if result.overdue]:
+        blocks += [Heading(text=_("Earlier disputes, now settled")), *_results(state, overdue)]
+    for final in results.finals:
+        title = _("Final table of tournament {number}", number=final.tournament.number)
+        blocks += [Heading(text=title), _table(state, final.table)]
+    if played is state.current:
+        blocks += [Heading(text=_("The standings")), _table(state, results.table)]
+    if results.nmrs:
+        items: list[Words] = [_nmr(results, player) for player in results.nmrs]
+        blocks.append(Callout(title=_("Missing in action"), items=items))
+    return blocks + _pairings(state)
+
+
+def pages(results: Results) -> list[Page]:
+    state = results.after
+    tables = {final.tournament.number: final.table for final in results.finals}
+    if results.tournament:
+        tables[results.tournament.number] = results.table
+    head: list[Words] = [_("Round"), _("Player"), _("Opponent"), _("Outcome"), _("Points")]
+    return [
+        Page(
+            key=f"tournament-{number}",
+            title=_("Tournament {number}", number=number),
+            group=_("Tournaments"),
+            blocks=[_table(state, rows)],
+            history=Table(
+                head=head,
+                rows=[_history(state, r) for r in results.results if r.tournament.number == number],
+            ),
+        )
+        for number, rows in tables.items()
+    ]
+
+
+def personal(results: Results) -> dict[PlayerId, list[Block]]:
+    state = results.after
+    news: dict[PlayerId, list[Words]] = {}
+    for result in results.results:
+        for player in result.meeting.seats.values():
+            points = result.meeting.points.get(player, Points())
+            name = state.players[player].name
+            news.setdefault(player, []).append(_told(state, result))
+            news[player].append(points_of(name, points.battle, points.blood))
+    for place, row in enumerate(results.table, 1):
+        if row.player in news and not row.out:
+            news[row.player].append(place_in_table(place, row.total))
+    for player in results.nmrs:
+        news[player].append(_nmr(results, player))
+    return {player: [Specimen(lines=lines)] for player, lines in news.items()}
+
+
+def _final(state: State, final: Final) -> Callout:
+    title = _("Tournament {number} is over", number=final.tournament.number)
+    return Callout(title=title, items=[crowning(state, final)])
+
+
+def _results(state: State, results: list[Result]) -> list[Block]:
+    rows: list[list[Words]] = []
+    for result in results:
+        meeting = result.meeting
+        for player in sorted(meeting.seats.values(), key=lambda one: one != meeting.victor):
+            points, first = meeting.points.get(player, Points()), meeting.opponent(player)
+            rows.append(
+                [
+                    state.players[player].name,
+                    state.players[first].name if first else "–",
+                    _ending(result, player),
+                    plain(points.battle),
+                    plain(points.blood),
+                ]
+            )
+    head: list[Words] = [_("Player"), _("Opponent"), _("Outcome"), _("Battle"), _("Blood")]
+    table = Table(head=head, rows=rows)
+    blocks: list[Block] = [Extra(rank=2, blocks=[table]) if len(rows) > _SHORT_TABLE else table]
+    if notes := [_told(state, result) for result in results if result.meeting.ending == "disputed"]:
+        blocks.append(Bullets(items=list(notes)))
+    return blocks
+
+
+def _ending(result: Result, player: PlayerId) -> Text:
+    meeting = result.meeting
+    match meeting.ending:
+        case "fought" if meeting.victor:
+            return _("victory") if meeting.victor == player else _("defeat")
+        case "fought":
+            return _("drawn battle")
+        case "walkover":
+            return _("walkover") if player in meeting.points else _("stayed away")
+        case "bye":
+            return _("bye")
+        case "disputed":
+            return _("disputed")
+        case _:
+            return _("no report")
+
+
+def _told(state: State, result: Result) -> Text:
+    names = state.names(result.meeting)
+    if result.report:
+        return outcome(result.report, names)
+    if "b" not in names:
+        return _("{name} had a bye, which scores {points}.", name=names["a"], points=BYE)
+    a, b = names["a"], names["b"]
+    if result.meeting.ending == "disputed":
+        return _("{a} and {b} tell it differently, and score once the GM has ruled.", a=a, b=b)
+    if result.meeting.ending == "walkover":
+        return _("{a} and {b} did not meet, as a player has left.", a=a, b=b)
+    return _("Neither {a} nor {b} sent word from the field.", a=a, b=b)
+
+
+def _history(state: State, result: Result) -> list[Words]:
+    meeting = result.meeting
+    names, totals = (
+        state.names(meeting),
+        [plain(meeting.points.get(player, Points()).total) for player in meeting.seats.values()],
+    )
+    points: Words = (
+        _("{first} to {second}", first=totals[0], second=totals[1]) if meeting.b else totals[0]
+    )
+    return [meeting.round, names["a"], names.get("b", "–"), _ending(result, meeting.a), points]
+
+
+def _bloodiest(results: Results) -> Iterator[Block]:
+    result = bloodiest(results)
+    if result and result.report and result.report.battle and result.tournament.terms:
+        names, battle = results.after.names(result.meeting), result.report.battle
+        toll = _(
+            "The field took {ee} EE, and yielded {blood} blood points.",
+            ee=battle.a.ee_lost + battle.b.ee_lost,
+            blood=plain(blood(result)),
+        )
+        yield Callout(title=_("The bloodiest battle"), items=[outcome(result.report, names), toll])
+        yield Extra(rank=3, blocks=[*working(battle, names, result.tournament.terms)])
+
+
+def _table(state: State, rows: list[Standing]) -> Table:
+    def name(row: Standing) -> Words:
+        player = state.players[row.player]
+        return _("{name} (out)", name=player.name) if row.out else player.name
+
+    return Table(
+        head=["#", _("Player"), _("Army"), _("Victories"), _("Battle"), _("Blood"), _("Total")],
+        rows=[
+            [
+                place,
+                name(row),
+                state.players[row.player].army_name,
+                row.victories,
+                *map(plain, (row.battle, row.blood, row.total)),
+            ]
+            for place, row in enumerate(rows, 1)
+        ],
+    )
+
+
+def _nmr(results: Results, player: PlayerId) -> Text:
+    name = results.after.players[player].name
+    if player in results.expelled:
+        return _("{name} is expelled from the tournament after a third NMR.", name=name)
+    return _(
+        "{name} gets NMR {count} of {most}.", name=name, count=results.nmrs[player], most=MOST_NMRS
+    )
+
+
+def _pairings(state: State) -> list[Block]:
+    tournament = state.current
+    if not tournament.pairings:
+        return [Paragraph(text=_("The tournament begins when two players have joined."))]
+
+    def banner(id_: PlayerId | None) -> Words:
+        player = state.players[id_] if id_ else None
+        return f"{player.name} ({player.army_name})" if player else _("bye")
+
+    title = _(
+        "Next: tournament {number}, round {round}",
+        number=tournament.number,
+        round=tournament.played + 1,
+    )
+    rows: list[list[Words]] = [
+        [number, banner(meeting.a), banner(meeting.b)]
+        for number, meeting in enumerate(tournament.pairings, 1)
+    ]
+    return [Heading(text=title), Table(head=["#", _("Player"), _("Opponent")], rows=rows)]

@@ -1,0 +1,149 @@
+"""One deadline: reports become points, the table moves, and the next round is paired."""
+
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from pbem.games.contract import Filed, PlayerId
+from pbem.games.dice import Dice
+from pbem.games.sang.battle import across
+from pbem.games.sang.disputes import Hearing, hear
+from pbem.games.sang.orders.model import Order, Report
+from pbem.games.sang.pairing import drawn, swiss
+from pbem.games.sang.scoring import BYE, score
+from pbem.games.sang.settings import Terms
+from pbem.games.sang.standings import Standing, table
+from pbem.games.sang.state import MOST_NMRS, Meeting, Points, State, Tournament
+
+
+class Inputs(BaseModel, frozen=True, extra="forbid"):
+    issue: int
+    terms: Terms  # for a tournament that has none yet
+    standings: State
+    orders: dict[PlayerId, dict[str, Filed[Order]]]
+    excused: list[PlayerId]
+
+
+@dataclass(frozen=True)
+class Result:
+    tournament: Tournament
+    meeting: Meeting
+    report: Report | None
+    ruled: bool
+    overdue: bool  # an earlier issue printed it as disputed
+
+
+@dataclass(frozen=True)
+class Final:
+    tournament: Tournament
+    table: list[Standing]
+
+    @property
+    def winner(self) -> PlayerId | None:
+        """Nobody while a dispute could change it, or if everybody has left."""
+        return None if self.tournament.disputes or self.table[0].out else self.table[0].player
+
+
+@dataclass
+class Results:
+    inputs: Inputs
+    after: State
+    tournament: Tournament | None = None  # the one of which a round was played
+    table: list[Standing] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    nmrs: dict[PlayerId, int] = field(default_factory=dict)  # his how-manieth
+    expelled: list[PlayerId] = field(default_factory=list)
+    finals: list[Final] = field(default_factory=list)
+
+
+def play(inputs: Inputs, dice: Dice) -> Results:
+    state = inputs.standings.model_copy(deep=True)
+    results = Results(inputs, state)
+    for tournament in state.tournaments():
+        for meeting in tournament.disputes:
+            if meeting.ruling:
+                _settle(results, tournament, meeting)
+    results.finals = [Final(old, table(state, old)) for old in state.unsettled if not old.disputes]
+    state.unsettled = [old for old in state.unsettled if old.disputes]
+    if any(meeting.b for meeting in state.current.pairings) or state.current.played:
+        _play_round(results, dice)
+    else:
+        state.current.meetings = []  # a lone player's bye is no round
+    for final in results.finals:
+        if final.winner:
+            state.champion = state.players[final.winner].name
+    state.draws = []
+    _pair(state, dice)
+    return results
+
+
+def _play_round(results: Results, dice: Dice) -> None:
+    state = results.after
+    tournament = results.tournament = state.current
+    terms = tournament.terms = tournament.terms or results.inputs.terms
+    for meeting in tournament.pairings:
+        _settle(results, tournament, meeting)
+    tournament.played += 1
+    tournament.lot = dice.shuffled(list(state.players), "lot")
+    results.table = table(state, tournament)
+    if tournament.played >= terms.rounds or len(state.active) < 2:
+        results.finals.append(Final(tournament, results.table))
+        if tournament.disputes:
+            state.unsettled.append(tournament)
+        state.current = Tournament(number=tournament.number + 1)
+
+
+def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
+    inputs, overdue = results.inputs, meeting.ending == "disputed"
+    hearing = hear(inputs.standings, inputs.orders, meeting)
+    results.results.append(
+        Result(tournament, meeting, hearing.report, meeting.ruling is not None, overdue)
+    )
+    meeting.issue = meeting.issue or inputs.issue
+    meeting.ending, meeting.ruling = hearing.ending, None
+    meeting.versions = hearing.versions if hearing.ending == "disputed" else {}
+    _award(inputs.standings, meeting, hearing, tournament.terms or inputs.terms)
+    for player in hearing.at_fault:
+        # An excuse is for this round, and an NMR counts only in its own tournament.
+        spared = tournament is not results.after.current if overdue else player in inputs.excused
+        if not spared and not results.after.players[player].left:
+            _give_nmr(results, player)
+
+
+def _award(state: State, meeting: Meeting, hearing: Hearing, terms: Terms) -> None:
+    report, seats = hearing.report, meeting.seats
+    if report and report.battle:
+        scores = {player: score(report.battle, seat, terms) for seat, player in seats.items()}
+        meeting.points = {
+            player: Points(battle=float(his.battle), blood=float(his.blood))
+            for player, his in scores.items()
+        }
+        meeting.victor = seats[report.battle.winner] if report.battle.winner else None
+    elif report and report.absent:
+        meeting.points = {seats[across(report.absent)]: Points(battle=BYE)}
+    elif hearing.ending in ("bye", "walkover"):
+        present = (player for player in seats.values() if not state.players[player].left)
+        meeting.points = dict.fromkeys(present, Points(battle=BYE))
+
+
+def _give_nmr(results: Results, id_: PlayerId) -> None:
+    state = results.after
+    player = state.players[id_]
+    player.nmrs.append(state.current.number)
+    results.nmrs[id_] = state.nmrs(id_)
+    if state.nmrs(id_) >= MOST_NMRS:
+        player.left, player.left_in = "expelled", state.current.number
+        results.expelled.append(id_)
+
+
+def _pair(state: State, dice: Dice) -> None:
+    tournament, active = state.current, state.active
+    if len(active) < 2:
+        return
+    if tournament.played:
+        totals = {row.player: row.total for row in table(state, tournament) if not row.out}
+        totals |= {newcomer: 0 for newcomer in active if newcomer not in totals}
+        pairs = swiss(totals, [(meeting.a, meeting.b) for meeting in tournament.meetings])
+    else:
+        pairs = drawn(active, dice)
+    tournament.meetings += [Meeting(round=tournament.played + 1, a=a, b=b) for a, b in pairs]
