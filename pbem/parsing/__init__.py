@@ -1,1 +1,1 @@
-"""How people type keywords, names, numbers and dates. The office and the games share it."""
+"""How people type keywords, names, numbers, dates and forms. The office and the games share it."""

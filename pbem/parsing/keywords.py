@@ -97,11 +97,6 @@ def passage(lines: Sequence[Line], start: int, *, to_paragraph_end: bool) -> Ite
             return
 
 
-def unwrapped(text: str) -> str:
-    """Joins the lines that a mail program broke at its margin. Verses keep their breaks."""
-    return re.sub(r"(?m)(?<=^.{60})(.{0,20})\n(?=[^\n•*-])", r"\1 ", text)
-
-
 def prose(lines: Sequence[str]) -> str:
     """Lines as one text, without codes, edge spaces or runs of empty lines."""
     text = "\n".join(" ".join(CODE.sub("", line).split()) for line in lines)

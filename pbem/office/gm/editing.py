@@ -4,7 +4,7 @@ from pbem.errors import Refused
 from pbem.office.gm.action import Action
 from pbem.office.zine.state import Book, Press
 from pbem.office.zine.transaction import Transaction
-from pbem.parsing.keywords import unwrapped
+from pbem.parsing.unwrapping import unwrapped
 from pbem.text import Words, _
 
 MAX_EDITORIAL = 20_000

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from pbem.lines import Line, Origin
-from pbem.parsing.keywords import Keyword, Keywords, bare, is_end, passage, prose, unwrapped
+from pbem.parsing.keywords import Keyword, Keywords, bare, is_end, passage, prose
+from pbem.parsing.tokens import has_digit
+from pbem.parsing.unwrapping import unwrapped
 
 MAX_PRESS = 1000
 
@@ -62,8 +64,8 @@ def find_press(lines: Sequence[Line], is_order: Callable[[str], bool]) -> Iterat
 def _strays(lines: Sequence[Line], is_order: Callable[[str], bool]) -> set[int]:
     strays = {line.number for line in lines if is_order(line.text)}
     # An order may also run over several lines.
-    for has_digit, group in groupby(lines, lambda line: any(map(str.isdigit, line.text))):
+    for numeric, group in groupby(lines, lambda line: has_digit(line.text)):
         run = list(group)
-        if has_digit and len(run) > 1 and is_order(" ".join(line.text for line in run)):
+        if numeric and len(run) > 1 and is_order(" ".join(line.text for line in run)):
             strays.update(line.number for line in run)
     return strays
