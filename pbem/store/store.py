@@ -1,7 +1,7 @@
 """Units of work on the live file and on the files that it names."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -112,6 +112,8 @@ class Unit:
 class Store:
     def __init__(self, home: Path) -> None:
         self.folder = home / DATA
+        # Called after each unit of work, even one that changed nothing. The daemon sets it.
+        self.on_commit: Callable[[], None] = lambda: None
 
     def view(self) -> Unit:
         """The last commit, for reading. It needs no lock, as a commit is one rename."""
@@ -126,6 +128,7 @@ class Store:
             yield unit
             with self._explained():
                 unit._commit()
+        self.on_commit()
 
     @contextmanager
     def lock(self, name: Literal["poll", "send", "backup", "store"]) -> Iterator[None]:
