@@ -1,166 +1,187 @@
-"""Keeps a zine going: polls at intervals and on IDLE's hint, and sends after each commit."""
+"""Keeps a zine going: APScheduler's jobs poll the inbox and send the outbox."""
 
 import logging
 import time
 from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Event
 
+from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.base import BaseTrigger
+from apscheduler.triggers.interval import IntervalTrigger
 
 from pbem.app import App, open_zine, system_clock
 from pbem.errors import PbemError
 from pbem.mail.idle import Watcher
+from pbem.office.zine.transaction import Zine
 from pbem.rendering.templates import TemplateFault
-from pbem.settings.file import FILE_NAME
+from pbem.settings.file import settings_version
 
-HEARTBEAT = 0.1  # seconds
-FIRST_PAUSE, LONGEST_PAUSE = 2.0, 120.0  # after a failure
+REST = 0.1  # seconds between two runs of a task, so that one which wakes itself cannot spin
+FIRST_PAUSE, LONGEST_PAUSE = 2.0, 120.0  # seconds after a failure
+CLOCK_JUMP = 2.0  # seconds
 
 log = logging.getLogger(__name__)
+logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of each run that it merges
 
 
-class _Every(BaseTrigger):  # type: ignore[misc]
-    """APScheduler's own interval lists every run that it missed when the clock jumps ahead."""
+def run(
+    home: Path,
+    stop: Event,
+    on_settings: Callable[[Zine], None],
+    clock: Callable[[], datetime] = system_clock,
+    check_every: float = 1.0,
+) -> None:
+    """Runs until `stop` is set. `on_settings` gets the zine at the start and after each change.
 
-    def __init__(self, seconds: float) -> None:
-        self._interval = timedelta(seconds=seconds)
+    This thread looks for what nothing announces: a changed `pbem.toml`, a commit by another
+    process, and a jump of the clock. A job could not, as a clock that is put back delays all jobs.
+    """
 
-    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
-        return now + self._interval
+    def load() -> App:
+        app = App(open_zine(home, clock))
+        app.zine.read()  # raises if the store is damaged, or does not fit the settings
+        on_settings(app.zine)
+        return app
+
+    version, app = settings_version(home), load()
+    while not stop.is_set():
+        with closing(Jobs(app)) as jobs:
+            while jobs.app is app and not stop.wait(check_every):
+                jobs.check_clock(check_every)
+                jobs.check_store()
+                if version != (latest := settings_version(home)):
+                    version = latest
+                    try:
+                        app = load()
+                    except PbemError as error:
+                        log.error("The old settings stay. %s", error)
+            if stop.is_set():
+                app.stopping.set()
+                log.info("Stopping once the mail in hand is dealt with, or its server times out.")
 
 
-class Chore:
-    """A repeatable job that can also be called for, and that pauses after a failure."""
+class Jobs:
+    """Polls and sends for one version of the settings, until it is closed."""
+
+    def __init__(self, app: App) -> None:
+        self.app, zine = app, app.zine
+        log.info("%s is running.", zine.settings.zine.title)
+        self._checked, self._revision = zine.clock(), zine.store.revision()
+        # By default, APScheduler drops a job that is more than a second late.
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC, job_defaults={"misfire_grace_time": None}
+        )
+        self._scheduler.start()
+        polling = Task("poll", app.poller.poll, app, self._scheduler)
+        self._tasks = polling, Task("send", app.send, app, self._scheduler)
+        zine.store.on_commit = self.check_store
+        for task in self._tasks:
+            task.start()
+        self._idle = Watcher(app.imap, zine.settings.imap.folder, polling.wake)
+        self._idle.start()
+
+    def check_store(self) -> None:
+        """A commit may have queued mail, moved the deadline or asked for a poll."""
+        if self._revision != (latest := self.app.zine.store.revision()):
+            self._revision = latest
+            for task in self._tasks:
+                task.wake()
+
+    def check_clock(self, expected: float) -> None:
+        """Schedules anew if the clock was set, or the computer slept, since the last check."""
+        before, self._checked = self._checked, self.app.zine.clock()
+        if abs((self._checked - before).total_seconds() - expected) > CLOCK_JUMP:
+            for task in self._tasks:
+                task.start()
+
+    def close(self) -> None:
+        """Waits until the mail in hand is dealt with."""
+        self.app.stopping.set()
+        self._idle.stop()
+        # `shutdown` alone would wait for the tasks while holding the lock that `add_job` needs.
+        self._scheduler.pause()
+        self._scheduler.remove_all_jobs()
+        for task in self._tasks:
+            task.thread.shutdown()
+        self._scheduler.shutdown()
+        self.app.close()
+
+
+class Task:
+    """Work that runs at intervals, when it is woken, and at the time that it last returned."""
 
     def __init__(
         self,
-        scheduler: BackgroundScheduler,
+        name: str,
         work: Callable[[], datetime | None],
-        seconds: float,
-        clock: Callable[[], datetime],
+        app: App,
+        scheduler: BackgroundScheduler,
     ) -> None:
-        """`work` returns when it next has something to do, if it knows."""
-        self._work, self._seconds, self._clock = work, seconds, clock
-        self._wanted, self._running = Event(), Event()
-        self._due: datetime | None = None
-        self._ran = time.monotonic()
-        self._pause = 0.0
-        self._trouble = ""
-        self._job = scheduler.add_job(self._run, _Every(seconds))
+        self._name, self._work, self._app, self._scheduler = name, work, app, scheduler
+        self._pause, self._not_before, self._error = 0.0, 0.0, ""
+        self.thread = ThreadPoolExecutor(1)
+        scheduler.add_executor(self.thread, name)
 
-    def want(self) -> None:
-        self._wanted.set()
-        self.nudge()
+    def start(self) -> None:
+        every = self._app.zine.settings.imap.poll_every.length
+        self._add_job("interval", trigger=_Interval(seconds=every.total_seconds()))
+        self.wake()
 
-    def nudge(self) -> None:
-        """Starts the job if it is called for, or if a clock put back made the scheduler doze."""
-        rested = time.monotonic() - self._ran
-        if self._running.is_set() or rested < self._pause:
-            return
-        due = self._due is not None and self._clock() >= self._due
-        if self._wanted.is_set() or due or self._pause or rested > 2 * self._seconds:
-            self._job.modify(next_run_time=datetime.now(UTC))
+    def wake(self) -> None:
+        """Runs it now, or as soon as a pause has ended."""
+        self._run_in("wake", timedelta(seconds=self._not_before - time.monotonic()))
+
+    def _run_in(self, job: str, delay: timedelta) -> None:
+        # The second instance lets a task that is woken while it runs run once more afterwards.
+        when = datetime.now(UTC) + max(delay, timedelta())
+        self._add_job(job, trigger="date", run_date=when, max_instances=2)
+
+    def _add_job(self, job: str, **options: object) -> None:
+        self._scheduler.add_job(
+            self._run,
+            id=f"{self._name} {job}",
+            executor=self._name,
+            replace_existing=True,
+            **options,
+        )
 
     def _run(self) -> None:
-        if time.monotonic() - self._ran < self._pause:
+        if self._app.stopping.is_set():
             return
-        self._running.set()
-        self._wanted.clear()
-        began = self._clock()
+        if time.monotonic() < self._not_before:
+            self.wake()
+            return
+        clock = self._app.zine.clock
+        began = clock()
         try:
             due = self._work()
         except Exception as error:
             self._failed(error)
         else:
-            # What was due already and is still not done waits for the next interval.
-            self._due = due if due and due > began else None
-            if self._trouble:
+            # What was already due and is still not done waits for the next interval.
+            if due and due > began:
+                self._run_in("due", due - clock())
+            if self._error:
                 log.info("It works again.")
-            self._pause, self._trouble = 0, ""
-        finally:
-            self._ran = time.monotonic()
-            self._running.clear()
+            self._pause, self._error = 0, ""
+        self._not_before = time.monotonic() + (self._pause or REST)
+        if self._pause:
+            self.wake()
 
     def _failed(self, error: Exception) -> None:
         # A faulty template holds up only the mail that needs it, and receipts must not wait.
         longer = min(max(2 * self._pause, FIRST_PAUSE), LONGEST_PAUSE)
         self._pause = 0 if isinstance(error, TemplateFault) else longer
-        self._due = None
-        if str(error) != self._trouble:
+        if str(error) != self._error:
             log.error("%s", error, exc_info=not isinstance(error, PbemError))
-        self._trouble = str(error)
+        self._error = str(error)
 
 
-def run(home: Path, stop: Event, clock: Callable[[], datetime] = system_clock) -> None:
-    """Until `stop` is set. Changed settings take effect at once, if they are good."""
-    settings = _Settings(home, clock)
-    app: App | None = settings.app()
-    while app:
-        log.info("%s is running.", app.zine.settings.zine.title)
-        app = _serve(app, stop, settings)
+class _Interval(IntervalTrigger):  # type: ignore[misc]
+    """After the clock has jumped ahead, the original would list every run that it missed."""
 
-
-class _Settings:
-    def __init__(self, home: Path, clock: Callable[[], datetime]) -> None:
-        self._home, self._clock = home, clock
-        self._version = self._on_disk()
-
-    def app(self) -> App:
-        zine = open_zine(self._home, self._clock)
-        zine.read()  # a damaged store, or one that the settings do not fit, stops us here
-        return App(zine)
-
-    def changed(self) -> App | None:
-        if self._version == (version := self._on_disk()):
-            return None
-        self._version = version
-        try:
-            return self.app()
-        except PbemError as error:
-            log.error("The old settings stay. %s", error)
-            return None
-
-    def _on_disk(self) -> tuple[int, int] | None:
-        try:
-            facts = (self._home / FILE_NAME).stat()
-        except OSError:
-            return None
-        return facts.st_mtime_ns, facts.st_size
-
-
-def _serve(app: App, stop: Event, settings: _Settings) -> App | None:
-    """Returns the app that takes over. The mail in hand is finished first."""
-    zine = app.zine
-    every = zine.settings.imap.poll_every.length.total_seconds()
-    # A job that is wanted while it runs is no fault: it runs again afterwards.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    defaults = {"misfire_grace_time": None, "coalesce": True}
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults=defaults)
-    polling = Chore(scheduler, app.poller.poll, every, zine.clock)
-    sending = Chore(scheduler, app.send, every, zine.clock)
-    watcher = Watcher(app.imap, zine.settings.imap.folder, polling.want)
-    scheduler.start()
-    polling.want()
-    watcher.start()
-    try:
-        revision = None
-        while not stop.wait(HEARTBEAT):
-            if successor := settings.changed():
-                return successor
-            if revision != (latest := zine.store.revision()):
-                revision = latest
-                sending.want()
-                polling.want()  # a command may have moved the deadline, or asked for a poll
-            polling.nudge()
-            sending.nudge()
-        app.stopping.set()
-        log.info("Stopping once the mail in hand is dealt with, or its server times out.")
-        return None
-    finally:
-        app.stopping.set()
-        watcher.stop()
-        scheduler.shutdown()
-        app.close()
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + timedelta(seconds=self.interval_length)

@@ -22,7 +22,7 @@ class _Handler(logging.Handler):
 def _log(level: int) -> None:
     handler = _Handler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    # Only our own messages: the mail libraries would log what they send.
+    # Only our own messages, as the mail libraries would log the mail that they send.
     logger = logging.getLogger("pbem")
     logger.addHandler(handler)
     logger.setLevel(level)
@@ -31,15 +31,15 @@ def _log(level: int) -> None:
 def run(context: typer.Context) -> None:
     """Run the zine, and its web desk if there is one, until it is stopped."""
     from pbem import daemon
-    from pbem.web.service import desk
+    from pbem.web.service import DeskService
 
     _log(logging.INFO)
     stop = Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        # A handler that took the event's lock itself could interrupt its holder.
+        # Set from a thread, as the signal may interrupt code that holds the event's lock.
         signal.signal(number, lambda *_: Thread(target=stop.set).start())
-    with desk(context.obj):
-        daemon.run(context.obj, stop)
+    with closing(DeskService()) as desk:
+        daemon.run(context.obj, stop, desk.follow)
 
 
 def tick(context: typer.Context) -> None:

@@ -16,7 +16,7 @@ from pbem.demo.servers import Servers
 from pbem.games.registry import DEMO_PLAYERS
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.zine.transaction import Zine
-from pbem.web.service import desk
+from pbem.web.service import DeskService
 
 GM = "gm@example.org"
 BOXING = "boxen"
@@ -77,7 +77,6 @@ class Stage:
             port = free.getsockname()[1]
         with (self.zine.home / "pbem.toml").open("a", encoding="utf-8") as settings:
             settings.write(f'\n[web]\nport = {port}\npassword = "{PASSWORD}"\n')
-        self._props.enter_context(desk(self.zine.home, self.clock))
         return f"http://127.0.0.1:{port}/"
 
     def enrol(self, game: str, roster: str) -> None:
@@ -102,7 +101,8 @@ def staged() -> Iterator[Stage]:
         )
         settings += "".join(f"\n[games.{one.game}]\n{one.settings}\n" for one in DEMO_PLAYERS)
         (home / "pbem.toml").write_text(settings, "utf-8")
-        running = Thread(target=daemon.run, args=(home, stop, clock))
+        desk = props.enter_context(closing(DeskService()))
+        running = Thread(target=daemon.run, args=(home, stop, desk.follow, clock, 0.1))
         running.start()
         props.callback(running.join)
         props.callback(stop.set)

@@ -37,6 +37,15 @@ def load_settings(home: Path) -> tuple[Settings, dict[str, AnyGame]]:
         raise SettingsError(f"{path}: {error}") from None
 
 
+def settings_version(home: Path) -> tuple[int, int] | None:
+    """Changes whenever the file is saved."""
+    try:
+        facts = (home / FILE_NAME).stat()
+    except OSError:
+        return None
+    return facts.st_mtime_ns, facts.st_size
+
+
 def parse_settings(text: str) -> tuple[Settings, dict[str, AnyGame]]:
     try:
         tables = tomllib.loads(text)

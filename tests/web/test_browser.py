@@ -2,11 +2,12 @@
 
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from pbem.web.service import desk
+from pbem.web.service import DeskService
 from tests.table import ERNA, FIRST, OTTO, UWE, typed
 from tests.web.desk import PASSWORD, free_port
 
@@ -35,7 +36,8 @@ def test_the_gm_logs_in_cuts_press_writes_an_editorial_and_approves(zine, page):
     page.on("console", lambda message: complaints.append(message.text))
     page.set_default_timeout(PATIENCE)
     expect.set_options(timeout=PATIENCE)
-    with desk(zine.home, zine.clock):
+    with closing(DeskService()) as desk:
+        desk.follow(zine.zine)
         page.goto(f"http://127.0.0.1:{port}/")
         page.get_by_label("Password").fill(PASSWORD)
         page.keyboard.press("Enter")

@@ -4,16 +4,17 @@ import socket
 import stat
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 import requests
 
 from pbem.errors import SettingsError
 from pbem.web.auth import PASSWORD_FILE
-from pbem.web.service import desk
+from pbem.web.service import DeskService
 from tests.rig import eventually
 from tests.setup.shell import command, pbem
+from tests.test_daemon import running
 from tests.web.desk import PASSWORD, free_port
 
 
@@ -60,12 +61,16 @@ def test_a_port_in_use_is_one_clear_message(table):
 @pytest.mark.parametrize(("key", "value"), [("password", " "), ("password_env", "PBEM_UNSET")])
 def test_a_missing_password_names_its_key(table, key, value):
     table.configure("web", port=free_port(), **{key: value})
-    with pytest.raises(SettingsError, match=f"^web.{key}: "), desk(table.home):
-        pass
+    with pytest.raises(SettingsError, match=f"^web.{key}: "):
+        DeskService().follow(table.zine)
 
 
 def test_the_desk_follows_the_settings(table, caplog):
-    with desk(table.home, table.clock), Browser(port := free_port()) as gm:
+    with (
+        closing(DeskService()) as desk,
+        running(table.home, table.clock, desk.follow),
+        Browser(port := free_port()) as gm,
+    ):
         table.configure("web", port=port, password=PASSWORD)
         assert gm.log_in(PASSWORD)
         table.configure(title="Ringecho")
@@ -83,8 +88,8 @@ def test_the_desk_follows_the_settings(table, caplog):
 
 def test_a_zine_without_a_desk_does_not_load_flask(table):
     script = (
-        "import sys, pathlib, pbem.cli, pbem.web.service as service\n"
-        "with service.desk(pathlib.Path(sys.argv[1])):\n"
-        "    print({'flask', 'waitress'} & set(sys.modules))"
+        "import sys, pathlib, pbem.cli, pbem.daemon, pbem.web.service as service\n"
+        "service.DeskService().follow(pbem.app.open_zine(pathlib.Path(sys.argv[1])))\n"
+        "print({'flask', 'waitress'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, table.home]).strip() == b"set()"
