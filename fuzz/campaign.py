@@ -7,7 +7,7 @@ from pathlib import Path
 import atheris
 
 HERE = Path(__file__).parent
-FIXTURES = sorted((HERE.parent / "mailbox_fixtures").glob("*.eml"))
+FIXTURES = sorted((HERE.parent / "mailbox_fixtures").glob("*/*.eml"))
 _LONGEST_INPUT = 6000
 _SLOWEST_INPUT = 10  # seconds; any longer is a finding
 

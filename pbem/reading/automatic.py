@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pbem.marks import OWN_HEADER
 from pbem.reading.mail import Kind
 from pbem.reading.mime import Part
-from pbem.reading.subjects import is_inherited, without_tags
+from pbem.reading.quoting.subjects import is_inherited, without_tags
 
 # A program's phrase is the whole subject, or stands before the subject that it answers.
 _PHRASE_END = r"\s*+(?:$|[:(\[]|- |(?:re|aw):)"

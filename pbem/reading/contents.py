@@ -7,13 +7,13 @@ from urllib.parse import unquote
 from pbem.lines import Origin
 from pbem.reading.attachments import Format, format_of, has_logo_name
 from pbem.reading.charsets import decode
-from pbem.reading.layout import html_lines
+from pbem.reading.html.layout import html_lines
 from pbem.reading.mail import MAX_TEXT_BYTES, Obstacle
 from pbem.reading.mime import OverLimit, Part
-from pbem.reading.origins import make_old, tell_apart
-from pbem.reading.plain import plain_lines, quote_like
-from pbem.reading.rawlines import RawLine
-from pbem.reading.signatures import logos
+from pbem.reading.plain_text import plain_lines, quote_like
+from pbem.reading.quoting.origins import make_old, tell_apart
+from pbem.reading.quoting.signatures import logos
+from pbem.reading.raw_line import RawLine
 
 _PICTURE_DATA = re.compile(rb"(?<=[\"']data:image/)[\w+.-]{1,20};base64,[\w+/=\s]*+")
 _KNOWN_QUOTE = re.compile(rb"<blockquote", re.IGNORECASE)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from pbem.lines import Line, Origin
 from pbem.marks import CODE, GUTTER
-from pbem.reading import subjects
 from pbem.reading.automatic import kind_of
 from pbem.reading.bounces import failed_recipients
 from pbem.reading.contents import Contents, read_contents
@@ -15,6 +14,7 @@ from pbem.reading.dmarc import dmarc_passed
 from pbem.reading.headers import decode_words
 from pbem.reading.mail import MAX_MAIL_BYTES, MAX_TEXT_BYTES, Kind, Mail, Obstacle
 from pbem.reading.mime import OverLimit, Part, Splitter, part_of
+from pbem.reading.quoting import subjects
 
 _LEAD_IN = re.compile(rb"(?:%b)?\s*+" % codecs.BOM_UTF8)
 

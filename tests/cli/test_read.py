@@ -20,14 +20,19 @@ def is_right(got, want):
 
 def test_every_fixture_is_read_as_labelled():
     expected = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
-    assert set(expected) == {path.name for path in FIXTURES.glob("*.eml")}
+    assert set(expected) == {
+        path.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("*.eml")
+    }
     stables, readings = defaultdict(list), {}
     for name, want in expected.items():
         stables[tuple(want["boxers"])].append(FIXTURES / name)
     for boxers, files in stables.items():
         lines = pbem("read", "--json", *(f"--boxer={boxer}" for boxer in boxers), *files)
-        readings |= {Path(got["file"]).name: got for got in map(json.loads, lines.splitlines())}
-    assert {n: readings[n] for n, want in expected.items() if not is_right(readings[n], want)} == {}
+        readings |= {Path(got["file"]): got for got in map(json.loads, lines.splitlines())}
+    wrong = [
+        name for name, want in expected.items() if not is_right(readings[FIXTURES / name], want)
+    ]
+    assert {name: readings[FIXTURES / name] for name in wrong} == {}
 
 
 def test_each_line_is_shown_with_what_it_was_taken_for(tmp_path):

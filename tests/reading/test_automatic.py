@@ -5,7 +5,7 @@ from pbem.reading import read_mail
 from pbem.reading.mail import Kind
 from tests.reading.mails import CODE, FIXTURES, ORDER, multipart, part, read
 
-BOUNCE = (FIXTURES / "machine-bounce.eml").read_bytes()
+BOUNCE = (FIXTURES / "automatic/bounce.eml").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,11 @@ from pbem.reading.mail import Obstacle
 from tests.reading.mails import FIXTURES, texts
 
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text("utf-8"))
-REPLIES = [name for name in EXPECTED if re.match(r"(reply|html|mime)-(?!.*(table|list))", name)]
+REPLIES = [
+    name
+    for name in EXPECTED
+    if re.match(r"(replies|html|mime)/(?!signature-numbers|.*(table|list))", name)
+]
 
 
 def fixture(name):
@@ -21,7 +25,8 @@ def numbers(mail, origin):
 
 
 def test_every_fixture_is_labelled_and_of_its_kind():
-    kinds = {path.name: fixture(path.name).kind for path in FIXTURES.glob("*.eml")}
+    names = [path.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("*.eml")]
+    kinds = {name: fixture(name).kind for name in names}
     assert kinds == {name: want["kind"] for name, want in EXPECTED.items()}
 
 
@@ -46,4 +51,4 @@ def test_the_order_is_the_only_new_numbers_or_else_is_old(name):
     ],
 )
 def test_unreadable_mail_names_its_obstacle(name, obstacle):
-    assert fixture(f"unreadable-{name}.eml").obstacles == (obstacle,)
+    assert fixture(f"unreadable/{name}.eml").obstacles == (obstacle,)

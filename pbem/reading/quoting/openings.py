@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pbem.reading.attributions import ADDRESS, DATE, LONGEST, TIME, attribution_length
+from pbem.reading.quoting.attributions import ADDRESS, DATE, LONGEST, TIME, attribution_length
 
 LOOK_AHEAD = 14
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pbem.errors import PbemError
 from pbem.reading.charsets import clean, decode, is_text
-from pbem.reading.columns import Columns
+from pbem.reading.files.columns import Columns
 
 _DELIMITERS = ",;\t"
 _HEADER_WITHIN = 50  # lines

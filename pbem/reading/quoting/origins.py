@@ -4,11 +4,17 @@ import re
 from dataclasses import replace
 
 from pbem.lines import Origin
-from pbem.reading.openings import LOOK_AHEAD, Opening, divider_start, may_hold_order, opening_at
-from pbem.reading.plain import read_marks
-from pbem.reading.printed import mark_print
-from pbem.reading.rawlines import RawLine
-from pbem.reading.signatures import mark_signatures
+from pbem.reading.plain_text import read_marks
+from pbem.reading.quoting.openings import (
+    LOOK_AHEAD,
+    Opening,
+    divider_start,
+    may_hold_order,
+    opening_at,
+)
+from pbem.reading.quoting.own_print import mark_print
+from pbem.reading.quoting.signatures import mark_signatures
+from pbem.reading.raw_line import RawLine
 
 _MAY_OPEN = re.compile(r"[:：@]|[-‐_=—─]{2}|message|nachricht|mail", re.IGNORECASE)
 _WRAPPED_QUOTE = 70

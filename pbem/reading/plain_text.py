@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pbem.lines import Origin
 from pbem.reading.charsets import clean
-from pbem.reading.rawlines import RawLine
+from pbem.reading.raw_line import RawLine
 
 _MARKS = re.compile(r"[ \t]*+(?:>|&gt;)(?: ?(?:>|&gt;))*+ ?")
 _INITIALS = re.compile(r" ?[A-Z]{1,3}>++ ?")  # as The Bat! quotes

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from pbem.reading.tags import Start
+from pbem.reading.html.tags import Start
 
 _QUOTES = {"quote", "quoted-content"}  # GMX and WEB.DE
 # These hold or head an earlier mail, but show no bar beside it, so people may write in them.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pbem.lines import Origin
 from pbem.marks import GUTTER
 from pbem.reading.charsets import clean
-from pbem.reading.looks import Look, StyleSheet, opens_earlier_mail
-from pbem.reading.rawlines import RawLine
-from pbem.reading.tags import End, Start, tokens
+from pbem.reading.html.styles import Look, StyleSheet, opens_earlier_mail
+from pbem.reading.html.tags import End, Start, tokens
+from pbem.reading.raw_line import RawLine
 
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|div|fieldset|figure|footer"

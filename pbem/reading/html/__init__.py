@@ -1,0 +1,1 @@
+"""HTML mail as the lines that its writer saw."""

@@ -1,0 +1,1 @@
+"""Tells what the sender wrote now from quotes, earlier mail, signatures and our own print."""
