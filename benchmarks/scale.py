@@ -11,7 +11,7 @@ from benchmarks.mailing import MANAGERS, mail_issue
 from benchmarks.sink import Sink
 from benchmarks.stand import Stand, megabytes
 from pbem.app import App
-from tests.table import FIRST, typed
+from tests.harness import FIRST, typed
 
 RUNS, QUICK_RUNS, MOST = 3, 7, 15
 

@@ -15,9 +15,9 @@ from pbem.office.gm import actions
 from pbem.office.views.status import status
 from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.transaction import Zine
+from tests.harness import FIRST, Received, compose, typed
 from tests.real_zine import RealZine
 from tests.rig import Rig, eventually
-from tests.table import FIRST, Received, compose, typed
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from threading import Event
 
+from pbem.mail.account import Account
 from pbem.mail.credentials import account
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
@@ -16,6 +17,7 @@ from pbem.office.rounds import archive
 from pbem.office.sending.dispatch import Dispatch
 from pbem.office.zine import health
 from pbem.office.zine.transaction import Zine
+from pbem.rendering.pdf import Typesetter
 from pbem.rendering.printer import Printer
 from pbem.settings.file import load_settings
 from pbem.store.store import Store
@@ -33,27 +35,39 @@ def open_zine(home: Path, clock: Callable[[], datetime] = system_clock) -> Zine:
 class App:
     """A zine with its connections. Polling and sending may each run in a thread of its own."""
 
-    def __init__(self, zine: Zine) -> None:
+    def __init__(
+        self,
+        zine: Zine,
+        inbox: Inbox | None = None,
+        sender: SmtpSender | None = None,
+        typesetter: type[Typesetter] = Typesetter,
+    ) -> None:
+        """Tests pass their own inbox, sender and typesetter, which need no server or process."""
         self.zine = zine
         self.stopping = Event()
-        self.imap = account(zine.settings, "imap", zine.home)
-        self._smtp = account(zine.settings, "smtp", zine.home)
-        self._inbox = Inbox(self.imap, zine.settings.imap.folder, zine.settings.imap.junk_folder)
+        settings = zine.settings
+        self._inbox = inbox or Inbox(self.imap, settings.imap.folder, settings.imap.junk_folder)
+        domain = settings.zine.address.rpartition("@")[2]
+        self._sender = sender or SmtpSender(account(settings, "smtp", zine.home), domain)
+        self._typesetter = typesetter
         self.poller = Poller(zine, self._inbox, self.stopping.is_set)
+
+    @cached_property
+    def imap(self) -> Account:
+        return account(self.zine.settings, "imap", self.zine.home)
 
     @cached_property
     def printer(self) -> Printer:
         zine, web = self.zine, self.zine.settings.web
         url = f"{web.public_url.rstrip('/')}/unsubscribe/" if web and web.public_url else None
-        return Printer(zine.settings.zine, zine.store.file, zine.home, url)
+        return Printer(zine.settings.zine, zine.store.file, zine.home, url, self._typesetter)
 
     def send(self) -> datetime | None:
         """Returns when the next retry is due."""
-        smtp = SmtpSender(self._smtp, self.zine.settings.zine.address.rpartition("@")[2])
         sweeping.sweep(self.zine)
         with health.printing(self.zine), closing(self.printer):
             try:
-                return Dispatch(self.zine, smtp, self.printer, self.stopping.is_set).run()
+                return Dispatch(self.zine, self._sender, self.printer, self.stopping.is_set).run()
             finally:
                 backups.keep_up(self.zine)
                 archive.publish(self.zine, self.printer)

@@ -1,14 +1,15 @@
 """The mail servers that tests can ask for: real ones (`rig`) and embedded ones (`servers`)."""
 
 import os
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime
 
 import pytest
 
 from pbem.demo.servers import Servers
+from tests.fakes import Mailboxes
+from tests.harness import Clock, Harness
 from tests.rig import Rig, obstacle
-from tests.table import Clock, Table
 
 
 @pytest.fixture(scope="session")
@@ -35,8 +36,10 @@ def servers(now):
 
 
 @pytest.fixture
-def table(tmp_path):
-    """A zine with nobody in it yet, on servers of its own that share its clock."""
+def harness(request, tmp_path):
+    """An empty zine. Its mail stays in memory unless the test is marked `servers`."""
     clock = Clock()
-    with Servers(clock) as started, closing(Table(tmp_path, started, clock)) as table:
-        yield table
+    real = request.node.get_closest_marker("servers")
+    mail = Servers(clock) if real else nullcontext(Mailboxes(clock))
+    with mail as servers, closing(Harness(tmp_path, servers, clock)) as harness:
+        yield harness

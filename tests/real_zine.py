@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+from tests.harness import Received, compose, toml
 from tests.rig import eventually
-from tests.table import Received, compose, toml
 
 PBEM = [sys.executable, "-m", "pbem"]
 

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pbem.app import App, open_zine
+from tests.harness import FIRST, SECOND, typed
 from tests.real_zine import RealZine, pbem
 from tests.rig import eventually
-from tests.table import FIRST, SECOND, typed
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from pbem.letter import Letter
 from pbem.rendering import envelope, samples
 from pbem.rendering.edition import Edition
 from pbem.rendering.formats import TextFormat
+from pbem.rendering.pdf import Typesetter
 from pbem.rendering.shop import Shop, public
 from pbem.rendering.site import Site
 from pbem.rendering.templates import Templates, stamp
@@ -30,12 +31,14 @@ class Printer:
         stored: Callable[[str], bytes],
         home: Path | None = None,
         unsubscribe_url: str | None = None,
+        typesetter: type[Typesetter] = Typesetter,
     ) -> None:
         """`stored` gives the file of an issue, a draft or a record, which never changes.
 
         Without `home`, no override is used. A reader's code is appended to `unsubscribe_url`.
         """
         self._zine, self._stored, self._home = zine, stored, home
+        self._typesetter = typesetter
         self._folder = home / OVERRIDES if home else None
         title = " ".join(printable(zine.title).split())
         self._envelopes = envelope.Envelopes(zine, title, unsubscribe_url)
@@ -111,7 +114,7 @@ class Printer:
             self._shops.clear()
             self.close()
         if language not in self._shops:
-            shop = Shop(self._zine, self._templates, language)
+            shop = Shop(self._zine, self._templates, language, self._typesetter)
             self._shops[language] = shop, TextFormat(shop)
         return self._shops[language]
 

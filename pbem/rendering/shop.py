@@ -25,14 +25,20 @@ def public(stored: bytes) -> str:
 
 
 class Shop:
-    def __init__(self, zine: ZineSettings, templates: Templates, language: Language) -> None:
+    def __init__(
+        self,
+        zine: ZineSettings,
+        templates: Templates,
+        language: Language,
+        typesetter: type[pdf.Typesetter] = pdf.Typesetter,
+    ) -> None:
         self.zine = zine
         self.templates = templates
         self.voice = Voice(language, zine.timezone)
         self.title = self.voice.line(zine.title)
         self.plain = PlainText(self.voice)
         self.prover = Prover(self.voice, _BRACKET_DEPTH)
-        self._typesetter = pdf.Typesetter(templates)
+        self._typesetter = typesetter(templates)
 
     @cached_property
     def text(self) -> Renderer:

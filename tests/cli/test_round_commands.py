@@ -5,15 +5,15 @@ from contextlib import closing
 
 import pytest
 
+from tests.harness import ROSTER, UWE, Harness
 from tests.real_zine import pbem
-from tests.table import ROSTER, UWE, Table
 
 
 @pytest.fixture
 def zine(tmp_path, servers, now):
-    with closing(Table(tmp_path, servers, now)) as table:
-        table.configure("schedule", first_deadline="2099-01-09 20:00")
-        yield table
+    with closing(Harness(tmp_path, servers, now)) as harness:
+        harness.configure("schedule", first_deadline="2099-01-09 20:00")
+        yield harness
 
 
 def run(zine, *arguments, status=0):
@@ -69,17 +69,17 @@ def test_wrong_settings_end_with_status_two(tmp_path):
     assert "pbem init" in pbem("--home", tmp_path, "status", status=2)
 
 
-def test_verify_names_the_first_difference(table, tmp_path):
+def test_verify_names_the_first_difference(harness, tmp_path):
     def verify(record, *more, status=1):
         (tmp_path / "record.json").write_text(
             record if isinstance(record, str) else json.dumps(record)
         )
         return pbem("verify", tmp_path / "record.json", *more, status=status)
 
-    table.start()
-    table.play_round(UWE)
-    table.play_round(UWE)
-    first, second = table.record(1), table.record(2)
+    harness.start()
+    harness.play_round(UWE)
+    harness.play_round(UWE)
+    first, second = harness.record(1), harness.record(2)
     (tmp_path / "first.json").write_text(json.dumps(first))
     previous = ("--previous", tmp_path / "first.json")
     assert "committed to" in verify(second, *previous, status=0)

@@ -11,9 +11,9 @@ from pbem.app import App, open_zine
 from pbem.office.gm import actions
 from pbem.office.views.status import status
 from tests.faults.process import Process
+from tests.harness import typed
 from tests.real_zine import RealZine
 from tests.rig import eventually
-from tests.table import typed
 
 FULL = os.environ.get("PBEM_FAULTS") == "full"
 

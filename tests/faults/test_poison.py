@@ -7,8 +7,8 @@ import pytest
 from pbem.office.inbox.intake import FATAL_ATTEMPTS
 from tests.faults import poison
 from tests.faults.audit import audit
+from tests.harness import FIRST, typed
 from tests.rig import eventually
-from tests.table import FIRST, typed
 
 
 def send_poison_among_orders(league):

@@ -11,7 +11,7 @@ from pbem.errors import PbemError
 from pbem.games.contract import Finding, Game, GameSettings, Notice, Outcome
 from pbem.games.registry import GAMES
 from pbem.games.verify import parse_record, verify
-from tests.table import ERNA, FIRST, UWE, typed
+from tests.harness import ERNA, FIRST, UWE, typed
 
 
 class Settings(GameSettings, frozen=True):
@@ -105,21 +105,21 @@ class Guessing(Game[Settings, Scores, Guess]):
     standing = pardon = profile = how_to_order = commands = rules = _nothing
 
 
-def test_a_game_that_the_office_has_never_heard_of(table, monkeypatch):
+def test_a_game_that_the_office_has_never_heard_of(harness, monkeypatch):
     monkeypatch.setitem(GAMES, "guessing", Guessing)
-    table.configure("games.die", rules="guessing", sides=1)
-    table.start().enrol(f"email,manager\n{UWE},Uwe\n{ERNA},Erna\n", "die")
-    receipt = table.ask(UWE, f"GUESS 1\n\n{typed(FIRST)}")
-    assert "You guess 1." in receipt and table.order(UWE) == FIRST
-    assert "Uwe has guessed." in table.last(ERNA, "A guess")
+    harness.configure("games.die", rules="guessing", sides=1)
+    harness.start().enrol(f"email,manager\n{UWE},Uwe\n{ERNA},Erna\n", "die")
+    receipt = harness.ask(UWE, f"GUESS 1\n\n{typed(FIRST)}")
+    assert "You guess 1." in receipt and harness.order(UWE) == FIRST
+    assert "Uwe has guessed." in harness.last(ERNA, "A guess")
 
-    table.play_round()
-    assert "Guess the die: NMR: Erna" in table.last("gm@example.org", "Draft")
-    [issue] = [mail for mail in table.mails(UWE) if "Issue 1" in mail.subject]
+    harness.play_round()
+    assert "Guess the die: NMR: Erna" in harness.last("gm@example.org", "Draft")
+    [issue] = [mail for mail in harness.mails(UWE) if "Issue 1" in mail.subject]
     assert "The die shows 1." in issue and "Jürgen Jab" in issue
-    assert table.status()["games"]["die"]["points"] == {"Uwe": 1}
+    assert harness.status()["games"]["die"]["points"] == {"Uwe": 1}
 
-    record = table.record(1)
+    record = harness.record(1)
     verify(parse_record(json.dumps(record)))
     record["games"]["die"]["winners"] = ["Erna"]
     with pytest.raises(PbemError, match=r"games\.die\.winners\[0\]"):

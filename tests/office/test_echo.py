@@ -9,7 +9,7 @@ import pytest
 from pbem.office.inbox.handlers import gm_mail
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import understand
-from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, ROSTER, SECOND, UWE, compose, typed
+from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, ROSTER, SECOND, UWE, compose, typed
 
 STRANGER = "pia@example.com"
 ATTRIBUTIONS = [
@@ -53,13 +53,13 @@ def sent_back(ours, chance):
 
 
 @pytest.mark.parametrize("language", ["de", "en", "fr"])
-def test_our_own_mail_orders_nothing(table, language, monkeypatch):
-    table.configure(language=language)
+def test_our_own_mail_orders_nothing(harness, language, monkeypatch):
+    harness.configure(language=language)
     drafts = {"de": "Entwurf", "en": "Draft", "fr": "Épreuve"}
     monkeypatch.setattr(
-        table, "approve", lambda: table.ask(GM, "OK", table.last(GM, drafts[language]))
+        harness, "approve", lambda: harness.ask(GM, "OK", harness.last(GM, drafts[language]))
     )
-    mails, work, chance = write_every_kind_of_mail(table), table.zine.read(), random.Random(4)
+    mails, work, chance = write_every_kind_of_mail(harness), harness.zine.read(), random.Random(4)
     assert len(mails) > 25 and work.round.issue == 3
     for ours in mails:
         for echo in sent_back(ours, chance):

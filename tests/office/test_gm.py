@@ -6,17 +6,17 @@ import pytest
 
 from pbem.errors import Refused
 from pbem.office.gm.action import find_member
-from tests.table import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, typed
 
 SECOND_GM = "gm2@example.org"
 
 
 @pytest.fixture
-def zine(table):
+def zine(harness):
     """A draft waits: Uwe has ordered, with press."""
-    table.start().ask(UWE, f"{typed(FIRST)}\n\nPRESS: Rude words")
-    table.pass_deadline()
-    return table
+    harness.start().ask(UWE, f"{typed(FIRST)}\n\nPRESS: Rude words")
+    harness.pass_deadline()
+    return harness
 
 
 def test_approving_twice_does_nothing_and_says_so(zine):
@@ -67,12 +67,12 @@ def test_edits_make_one_new_draft_with_the_same_dice_and_outdate_the_old(zine):
     ]
 
 
-def test_a_second_gm_cannot_approve_what_the_first_has_changed(table):
-    table.configure(gms=[GM, SECOND_GM])
-    table.start().pass_deadline()
-    seen = table.last(SECOND_GM)
-    table.ask(GM, "EDITORIAL: Surprise")
-    assert "outdated" in table.ask(SECOND_GM, "OK", seen)
+def test_a_second_gm_cannot_approve_what_the_first_has_changed(harness):
+    harness.configure(gms=[GM, SECOND_GM])
+    harness.start().pass_deadline()
+    seen = harness.last(SECOND_GM)
+    harness.ask(GM, "EDITORIAL: Surprise")
+    assert "outdated" in harness.ask(SECOND_GM, "OK", seen)
 
 
 def test_an_accepted_late_order_is_a_ruling_and_leaves_the_draw(zine):
@@ -125,9 +125,9 @@ def test_a_wrong_command_names_the_cause_and_changes_nothing(zine, command, answ
     assert zine.zine.read().round == before
 
 
-def test_a_manager_is_found_by_part_of_a_double_name(table):
-    table.enrol(ROSTER.replace("Uwe", "Hans-Uwe Müller").replace("Otto", "Hans-Otto"))
-    tx = table.zine.read()
+def test_a_manager_is_found_by_part_of_a_double_name(harness):
+    harness.enrol(ROSTER.replace("Uwe", "Hans-Uwe Müller").replace("Otto", "Hans-Otto"))
+    tx = harness.zine.read()
     assert {find_member(tx, who).addresses[0] for who in ("uwe", "Mueller")} == {UWE}
     for who in ("Hans", "-"):
         with pytest.raises(Refused):
@@ -161,24 +161,24 @@ def test_reopening_keeps_the_dice_admits_the_late_and_is_printed(zine):
     assert "reopened the round" in zine.last(UWE)
 
 
-def test_a_pause_lets_deadlines_lapse_and_resuming_leaves_half_a_period(table):
-    table.start().gm("pause")
-    table.pass_deadline()
-    table.clock.skip(days=10)
-    table.ask(UWE, typed(FIRST))
-    assert (table.status()["phase"], table.order(UWE)) == ("paused", FIRST)
-    table.gm("resume")
-    assert table.status()["deadline"][:10] == "2027-02-05" and "5 February" in table.last(ERNA)
+def test_a_pause_lets_deadlines_lapse_and_resuming_leaves_half_a_period(harness):
+    harness.start().gm("pause")
+    harness.pass_deadline()
+    harness.clock.skip(days=10)
+    harness.ask(UWE, typed(FIRST))
+    assert (harness.status()["phase"], harness.order(UWE)) == ("paused", FIRST)
+    harness.gm("resume")
+    assert harness.status()["deadline"][:10] == "2027-02-05" and "5 February" in harness.last(ERNA)
 
 
-def test_closing_by_mail_counts_as_the_deadline(table):
-    table.start().write(GM, "CLOSE")
-    table.tick()
-    assert table.status()["phase"] == "open"
-    table.reply(GM, "CLOSE")
-    table.reply(UWE, typed(FIRST), folder="Junk")
-    table.tick()
-    assert "NMR: Erna and Otto" in table.last(GM, "Draft")
+def test_closing_by_mail_counts_as_the_deadline(harness):
+    harness.start().write(GM, "CLOSE")
+    harness.tick()
+    assert harness.status()["phase"] == "open"
+    harness.reply(GM, "CLOSE")
+    harness.reply(UWE, typed(FIRST), folder="Junk")
+    harness.tick()
+    assert "NMR: Erna and Otto" in harness.last(GM, "Draft")
 
 
 def test_announcing_and_resending(zine):
@@ -199,22 +199,22 @@ def test_a_replaced_manager_loses_his_seat_to_the_newcomer(zine):
     assert zine.last(UWE).text.count("Otto") == 1  # in the ruling
 
 
-def test_a_gm_who_plays_sees_no_open_line_up_and_freezes_at_closing(table):
-    table.configure(gm_plays=True)
-    table.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
-    table.ask(UWE, typed(SECOND))
-    table.ask(ERNA, "Was 81 or 82 better?")
-    table.ask(GM, typed(FIRST))
-    assert (table.order(UWE), table.order(GM)) == (None, FIRST)
-    assert table.manager(UWE)["boxers"][0]["ordered"]
-    assert "Was ## or ## better?" in table.last(GM, "Mail from")
-    table.pass_deadline()
-    table.ask(GM, "REOPEN 2027-01-15 20:00")
-    assert "next round" in table.ask(GM, typed(SECOND), table.last(GM, "Welcome"))
-    assert "cannot change" in table.ask(GM, "ACCEPT Hans", table.last(GM, "Draft"))
-    table.play_round()
-    assert table.fought(1, "Boss Baby") == FIRST
-    assert sum("Issue 1" in mail.subject for mail in table.mails(GM)) == 1
+def test_a_gm_who_plays_sees_no_open_line_up_and_freezes_at_closing(harness):
+    harness.configure(gm_plays=True)
+    harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
+    harness.ask(UWE, typed(SECOND))
+    harness.ask(ERNA, "Was 81 or 82 better?")
+    harness.ask(GM, typed(FIRST))
+    assert (harness.order(UWE), harness.order(GM)) == (None, FIRST)
+    assert harness.manager(UWE)["boxers"][0]["ordered"]
+    assert "Was ## or ## better?" in harness.last(GM, "Mail from")
+    harness.pass_deadline()
+    harness.ask(GM, "REOPEN 2027-01-15 20:00")
+    assert "next round" in harness.ask(GM, typed(SECOND), harness.last(GM, "Welcome"))
+    assert "cannot change" in harness.ask(GM, "ACCEPT Hans", harness.last(GM, "Draft"))
+    harness.play_round()
+    assert harness.fought(1, "Boss Baby") == FIRST
+    assert sum("Issue 1" in mail.subject for mail in harness.mails(GM)) == 1
 
 
 def test_a_command_about_an_approved_issue_is_not_done_to_the_next(zine):
@@ -226,16 +226,16 @@ def test_a_command_about_an_approved_issue_is_not_done_to_the_next(zine):
     assert zine.manager(OTTO)["nmrs"] == 0
 
 
-def test_a_gm_who_plays_orders_and_rules_in_one_mail(table):
-    table.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
-    receipt = table.ask(GM, f"{typed(FIRST)}\n\nENTER Uwe: {typed(SECOND)}")
-    assert (table.order(GM), table.order(UWE)) == (FIRST, SECOND) and typed(FIRST) in receipt
+def test_a_gm_who_plays_orders_and_rules_in_one_mail(harness):
+    harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
+    receipt = harness.ask(GM, f"{typed(FIRST)}\n\nENTER Uwe: {typed(SECOND)}")
+    assert (harness.order(GM), harness.order(UWE)) == (FIRST, SECOND) and typed(FIRST) in receipt
 
 
-def test_a_pardon_is_for_one_game(table):
-    table.configure("games.second", rules="boxing")
-    table.enrol(f"email,manager,boxer\n{UWE},Uwe,Rudi Rundumschlag\n", "second")
-    table.start().play_round()
-    assert "Uwe #boxen or Uwe #second" in table.ask(GM, "PARDON Uwe")
-    table.ask(GM, "PARDON Uwe #second")
-    assert [table.manager(UWE, game)["nmrs"] for game in ("boxen", "second")] == [1, 0]
+def test_a_pardon_is_for_one_game(harness):
+    harness.configure("games.second", rules="boxing")
+    harness.enrol(f"email,manager,boxer\n{UWE},Uwe,Rudi Rundumschlag\n", "second")
+    harness.start().play_round()
+    assert "Uwe #boxen or Uwe #second" in harness.ask(GM, "PARDON Uwe")
+    harness.ask(GM, "PARDON Uwe #second")
+    assert [harness.manager(UWE, game)["nmrs"] for game in ("boxen", "second")] == [1, 0]

@@ -6,12 +6,12 @@ import pytest
 
 from pbem.office.inbox import routing
 from pbem.store.disk import StoreError
-from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def break_on_uwe(monkeypatch, failure):
@@ -55,12 +55,12 @@ def test_a_new_uidvalidity_repeats_nothing_and_skips_nothing(zine):
     assert zine.news(UWE) == [] and zine.order(ERNA) == SECOND
 
 
-def test_mail_from_before_the_zine_began_has_no_effect(table):
-    table.configure(senders="trust")
-    table.write(UWE, typed(FIRST))
-    table.clock.now += timedelta(minutes=1)
-    table.start()
-    assert table.order(UWE) is None and len(table.mails(UWE)) == 1
+def test_mail_from_before_the_zine_began_has_no_effect(harness):
+    harness.configure(senders="trust")
+    harness.write(UWE, typed(FIRST))
+    harness.clock.now += timedelta(minutes=1)
+    harness.start()
+    assert harness.order(UWE) is None and len(harness.mails(UWE)) == 1
 
 
 def test_a_mail_that_breaks_the_program_is_set_aside_and_can_be_read_again(zine, monkeypatch):

@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
 
 PIA = "pia@example.com"
 FORM = "JOIN\nManager: Pia\nStable: Pias Pranken\nBoxer: Paul Puncher"
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def apply(zine, form=FORM, address=PIA):
@@ -96,22 +96,22 @@ def test_joining_and_leaving_wait_for_the_approval(zine):
     assert zine.fought(1, "Hein Haken") and "22 January" in zine.last(PIA, "Welcome")
 
 
-def test_a_stable_of_two_joins_and_orders_by_name(table):
-    table.configure(joining="open")
-    table.configure("games.boxen", boxers_per_manager=2)
-    apply(table, FORM + "\nBoxer 2: Peter Prügel")
-    table.ask(PIA, f"Peter: {typed(SECOND)}\nPaul: {typed(FIRST)}", table.last(PIA, "Welcome"))
-    assert [boxer["order"] for boxer in table.manager(PIA)["boxers"]] == [FIRST, SECOND]
+def test_a_stable_of_two_joins_and_orders_by_name(harness):
+    harness.configure(joining="open")
+    harness.configure("games.boxen", boxers_per_manager=2)
+    apply(harness, FORM + "\nBoxer 2: Peter Prügel")
+    harness.ask(PIA, f"Peter: {typed(SECOND)}\nPaul: {typed(FIRST)}", harness.last(PIA, "Welcome"))
+    assert [boxer["order"] for boxer in harness.manager(PIA)["boxers"]] == [FIRST, SECOND]
 
 
-def test_the_expelled_may_return_in_the_next_season(table):
-    table.configure(joining="open")
-    table.configure("games.boxen", tournaments_per_season=4)
-    table.start()
+def test_the_expelled_may_return_in_the_next_season(harness):
+    harness.configure(joining="open")
+    harness.configure("games.boxen", tournaments_per_season=4)
+    harness.start()
     for _ in range(3):
-        table.play_round(UWE, ERNA)
+        harness.play_round(UWE, ERNA)
     form = "JOIN\nBoxer: Hein Haken"
-    assert "season" in table.ask(OTTO, form) and OTTO not in emails(table)
-    table.play_round(UWE, ERNA)
-    table.ask(OTTO, form)
-    assert OTTO in emails(table) and table.manager(OTTO)["nmrs"] == 0
+    assert "season" in harness.ask(OTTO, form) and OTTO not in emails(harness)
+    harness.play_round(UWE, ERNA)
+    harness.ask(OTTO, form)
+    assert OTTO in emails(harness) and harness.manager(OTTO)["nmrs"] == 0

@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.table import FIRST, GM, SECOND, UWE, typed
+from tests.harness import FIRST, GM, SECOND, UWE, typed
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def respond_until_quiet(zine, address, text, *, threads):

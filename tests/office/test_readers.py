@@ -6,7 +6,7 @@ import pytest
 
 from pbem.errors import PbemError
 from pbem.office.maintenance.imports import import_readers
-from tests.table import ERNA, FIRST, GM, OTTO, UWE, ZINE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, UWE, ZINE, typed
 
 LEA = "lea@example.com"
 
@@ -51,8 +51,8 @@ def issues(zine, address):
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def test_a_reader_subscribes_only_by_answering(zine):

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def test_the_welcome_names_code_deadline_and_commitment(zine):
@@ -76,7 +76,7 @@ def test_an_order_in_a_picture_is_answered_and_spares_the_nmr(zine):
 
 
 def test_an_oversized_mail_is_refused_unread(zine, monkeypatch):
-    monkeypatch.setattr("pbem.office.polling.MAX_MAIL_BYTES", 20_000)
+    monkeypatch.setattr("pbem.office.poll.MAX_MAIL_BYTES", 20_000)
     assert "larger than 30 MB" in zine.ask(UWE, typed(FIRST) + "\n\n" + "bla bla\n" * 5000)
     assert zine.order(UWE) is None
 

@@ -8,12 +8,12 @@ import pytest
 
 from pbem.app import open_zine
 from pbem.mail.account import MailError
-from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 @pytest.fixture
@@ -86,6 +86,7 @@ def test_a_try_spares_the_nmr_but_press_does_not(zine):
     assert "questioned: Uwe" in draft and "confirmation: Erna" in draft and "than half" in draft
 
 
+@pytest.mark.servers
 def test_no_round_closes_while_the_inbox_is_down(zine, dead_port):
     zine.reply(UWE, typed(FIRST))
     port = zine.tables["imap"]["port"]
@@ -100,16 +101,17 @@ def test_no_round_closes_while_the_inbox_is_down(zine, dead_port):
     assert nmrs(zine) == [0, 1, 1]
 
 
-def test_nobody_gets_an_nmr_whose_notice_left_too_late(table, dead_port):
-    port = table.tables["smtp"]["port"]
-    table.configure("smtp", port=dead_port)
+@pytest.mark.servers
+def test_nobody_gets_an_nmr_whose_notice_left_too_late(harness, dead_port):
+    port = harness.tables["smtp"]["port"]
+    harness.configure("smtp", port=dead_port)
     with pytest.raises(MailError):
-        table.start()
-    go_to(table, days=-3)
-    table.configure("smtp", port=port)
-    table.tick()
-    table.play_round()
-    assert nmrs(table) == [0, 0, 0] and "named the deadline in time" in table.last(GM, "Draft")
+        harness.start()
+    go_to(harness, days=-3)
+    harness.configure("smtp", port=port)
+    harness.tick()
+    harness.play_round()
+    assert nmrs(harness) == [0, 0, 0] and "named the deadline in time" in harness.last(GM, "Draft")
 
 
 def test_a_clock_that_jumps_ahead_closes_nothing(zine):
@@ -140,6 +142,7 @@ def test_grace_is_for_the_missing_alone(zine):
     assert (zine.fought(1, "Jürgen Jab"), zine.fought(1, "Kid 77")) == (FIRST, SECOND)
 
 
+@pytest.mark.servers
 def test_grace_runs_from_when_the_notice_left(zine, dead_port):
     port = zine.tables["smtp"]["port"]
     zine.configure("schedule", grace="1 day")
@@ -190,10 +193,10 @@ def test_auto_approve_waits_and_fires_only_for_ordinary_nmrs(zine):
     assert zine.status()["phase"] == "draft"
 
 
-def test_an_empty_zine_lets_its_deadlines_lapse(table):
-    table.tick()
-    table.pass_deadline()
-    assert (table.status()["phase"], table.status()["deadline"][:10]) == ("open", "2027-01-22")
+def test_an_empty_zine_lets_its_deadlines_lapse(harness):
+    harness.tick()
+    harness.pass_deadline()
+    assert (harness.status()["phase"], harness.status()["deadline"][:10]) == ("open", "2027-01-22")
 
 
 def test_a_corrected_first_deadline_is_announced(zine):
@@ -202,6 +205,7 @@ def test_a_corrected_first_deadline_is_announced(zine):
     assert "15 January 2027, 18:00" in zine.news(UWE)[0]
 
 
+@pytest.mark.servers
 def test_auto_approve_waits_for_the_draft_to_leave(zine, dead_port):
     port = zine.tables["smtp"]["port"]
     zine.configure("schedule", auto_approve="12 hours")
@@ -218,6 +222,7 @@ def test_auto_approve_waits_for_the_draft_to_leave(zine, dead_port):
     assert zine.zine.store.view().entries("actions")[-1]["who"] == "auto_approve"
 
 
+@pytest.mark.servers
 def test_grace_does_not_run_out_before_its_notice_has_left(zine, dead_port):
     zine.configure("schedule", grace="1 day")
     zine.configure("smtp", port=dead_port)
@@ -248,19 +253,19 @@ def test_a_refused_correction_needs_a_look_until_a_good_one_follows(zine):
     assert "An order stands, but a further one did not count: Uwe" in zine.status()["concerns"]
 
 
-def test_a_zine_begun_by_a_clock_that_was_ahead_reads_its_first_mail(table):
-    table.zine = open_zine(table.home, lambda: table.clock() + timedelta(days=3))
-    table.enrol()
-    table.configure()
-    table.tick()
-    table.ask(UWE, typed(FIRST))
-    assert table.order(UWE) == FIRST
+def test_a_zine_begun_by_a_clock_that_was_ahead_reads_its_first_mail(harness):
+    harness.zine = open_zine(harness.home, lambda: harness.clock() + timedelta(days=3))
+    harness.enrol()
+    harness.configure()
+    harness.tick()
+    harness.ask(UWE, typed(FIRST))
+    assert harness.order(UWE) == FIRST
 
 
-def test_the_first_managers_never_join_a_deadline_that_has_passed(table):
-    table.tick()
-    table.clock.skip(days=15)
-    assert (table.start().status()["phase"], table.status()["deadline"][:10]) == (
+def test_the_first_managers_never_join_a_deadline_that_has_passed(harness):
+    harness.tick()
+    harness.clock.skip(days=15)
+    assert (harness.start().status()["phase"], harness.status()["deadline"][:10]) == (
         "open",
         "2027-01-22",
     )

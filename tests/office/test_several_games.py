@@ -3,7 +3,7 @@ import pytest
 from pbem.errors import Refused
 from pbem.games.verify import Record, verify
 from tests.games.sang.field import DRAWN, WON
-from tests.table import ERNA, FIRST, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, ILLEGAL, OTTO, SECOND, UWE, typed
 
 A, B = typed(FIRST), typed(SECOND)
 B_BY_ROUNDS = "\n".join(f"Runde {n}: {value}" for n, value in enumerate(SECOND, 1))
@@ -26,37 +26,37 @@ Ships lost (their cargo, or empty): 1 element
 BUAs held: 2"""
 
 
-def add_wargame(table, game, opponent=(ERNA, "Erna")):
-    table.configure(f"games.{game}", rules="200-pour-sang")
+def add_wargame(harness, game, opponent=(ERNA, "Erna")):
+    harness.configure(f"games.{game}", rules="200-pour-sang")
     rows = f"{UWE},Uwe,Saxons,80,3\n{opponent[0]},{opponent[1]},Gauls,80,3\n"
-    table.enrol(f"email,manager,army,ee,generals\n{rows}", game)
-    table.tick()
+    harness.enrol(f"email,manager,army,ee,generals\n{rows}", game)
+    harness.tick()
 
 
 @pytest.fixture
-def two_rings(table):
-    table.configure("games.liga", rules="boxing", title="Liga 2: Die Rache")
-    table.enrol(f"email,manager,boxer\n{UWE},Uwe,Max Moritz\n{ERNA},Erna,Rita Rums\n", "liga")
-    return table.start()
+def two_rings(harness):
+    harness.configure("games.liga", rules="boxing", title="Liga 2: Die Rache")
+    harness.enrol(f"email,manager,boxer\n{UWE},Uwe,Max Moritz\n{ERNA},Erna,Rita Rums\n", "liga")
+    return harness.start()
 
 
 @pytest.fixture
-def ring_and_field(table):
-    add_wargame(table.start(), "dbm")
-    return table
+def ring_and_field(harness):
+    add_wargame(harness.start(), "dbm")
+    return harness
 
 
-def lineups(table):
-    return [table.manager(UWE, game)["boxers"][0]["order"] for game in ("boxen", "liga")]
+def lineups(harness):
+    return [harness.manager(UWE, game)["boxers"][0]["order"] for game in ("boxen", "liga")]
 
 
-def forget_orders(table):
-    with table.zine.transaction() as tx:
+def forget_orders(harness):
+    with harness.zine.transaction() as tx:
         tx.round.book.orders.clear()
 
 
-def reported(table, game="dbm"):
-    return table.manager(UWE, game)["ordered"]
+def reported(harness, game="dbm"):
+    return harness.manager(UWE, game)["ordered"]
 
 
 def test_names_or_headings_order_for_two_games_of_the_same_rules_in_one_mail(two_rings):
@@ -134,33 +134,33 @@ def test_a_report_is_no_try_at_a_line_up(ring_and_field):
 
 
 def test_between_two_wargames_the_opponent_or_a_heading_decides(ring_and_field):
-    table = ring_and_field
-    add_wargame(table, "dbr", (OTTO, "Otto"))
-    assert WHICH in table.ask(UWE, WON)
+    harness = ring_and_field
+    add_wargame(harness, "dbr", (OTTO, "Otto"))
+    assert WHICH in harness.ask(UWE, WON)
     for text, expected in [
         (FORM, [True, False]),
         (f"dbr:\n{WON}", [False, True]),
         (f"{FORM}\n\n{FORM.replace('Erna', 'Otto').replace('lost: 8', 'lost: 9')}", [True, True]),
     ]:
-        forget_orders(table)
-        receipt = table.ask(UWE, text)
-        assert [reported(table, game) for game in ("dbm", "dbr")] == expected
+        forget_orders(harness)
+        receipt = harness.ask(UWE, text)
+        assert [reported(harness, game) for game in ("dbm", "dbr")] == expected
         assert "does not count" not in receipt
 
 
 def test_a_wargame_with_nothing_to_challenge_is_no_rival(ring_and_field):
-    table = ring_and_field
-    add_wargame(table, "dbr", (OTTO, "Otto"))
-    assert "200 pour sang (dbr)" in table.last(UWE, "Your opponent")
-    table.ask(ERNA, WON)
-    assert WHICH not in table.ask(UWE, "CHALLENGE: it was a draw")
-    assert "it was a draw" in table.last(ERNA, "challenged")
-    table.pass_deadline()
-    table.ask(OTTO, WON)
-    assert "Late, and void unless you accept it: Otto" in table.status()["concerns"]
-    table.gm("uphold", "Erna")
-    table.approve()
-    assert table.manager(ERNA, "dbm")["points"] > table.manager(UWE, "dbm")["points"] > 0
+    harness = ring_and_field
+    add_wargame(harness, "dbr", (OTTO, "Otto"))
+    assert "200 pour sang (dbr)" in harness.last(UWE, "Your opponent")
+    harness.ask(ERNA, WON)
+    assert WHICH not in harness.ask(UWE, "CHALLENGE: it was a draw")
+    assert "it was a draw" in harness.last(ERNA, "challenged")
+    harness.pass_deadline()
+    harness.ask(OTTO, WON)
+    assert "Late, and void unless you accept it: Otto" in harness.status()["concerns"]
+    harness.gm("uphold", "Erna")
+    harness.approve()
+    assert harness.manager(ERNA, "dbm")["points"] > harness.manager(UWE, "dbm")["points"] > 0
 
 
 def test_a_ruling_that_fits_two_games_is_asked_about(two_rings):

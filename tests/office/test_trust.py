@@ -2,14 +2,14 @@
 
 import pytest
 
-from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, compose, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, compose, typed
 
 ELSEWHERE = "uwe@example.com"
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 def forge(zine, text=None, sender=UWE, **more):

@@ -13,9 +13,9 @@ from pbem.marks import CODE
 from pbem.office.rounds import archive
 from pbem.rendering.printer import Printer
 from pbem.store import disk
+from tests.harness import ERNA, FIRST, GM, OTTO, UWE, Clock, Harness, typed
 from tests.rendering.papers import pdf_pages, printer
 from tests.rendering.test_mail import NASTY, Seen, nasty_issue
-from tests.table import ERNA, FIRST, GM, OTTO, UWE, Clock, Table, typed
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
@@ -24,13 +24,13 @@ ATOM = "{http://www.w3.org/2005/Atom}"
 def played(tmp_path_factory):
     """The home of a zine with two issues, into which people have typed addresses and a code."""
     clock, home = Clock(), tmp_path_factory.mktemp("played")
-    with Servers(clock) as servers, closing(Table(home, servers, clock)) as table:
-        table.start().play_round(UWE, ERNA, OTTO)
-        [code] = CODE.findall(table.last(UWE).text)
-        table.reply(UWE, f"{typed(FIRST)}\n\nPRESS: Write to {UWE} and say {code}!")
-        table.pass_deadline()
-        table.ask(GM, f"EDITORIAL: Complaints to {GM}.", table.last(GM, "Draft"))
-        table.approve()
+    with Servers(clock) as servers, closing(Harness(home, servers, clock)) as harness:
+        harness.start().play_round(UWE, ERNA, OTTO)
+        [code] = CODE.findall(harness.last(UWE).text)
+        harness.reply(UWE, f"{typed(FIRST)}\n\nPRESS: Write to {UWE} and say {code}!")
+        harness.pass_deadline()
+        harness.ask(GM, f"EDITORIAL: Complaints to {GM}.", harness.last(GM, "Draft"))
+        harness.approve()
     return home
 
 

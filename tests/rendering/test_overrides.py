@@ -3,8 +3,8 @@ import pytest
 from pbem.errors import PbemError
 from pbem.marks import SIGNET
 from pbem.resources import resource
+from tests.harness import FIRST, GM, UWE, typed
 from tests.rendering.papers import CODE, Sent, issue_of, letter, pdf_pages, printer
-from tests.table import FIRST, GM, UWE, typed
 
 
 def override(home, name, text):
@@ -86,21 +86,21 @@ def test_a_frame_without_the_personal_box_is_faulty(tmp_path):
         printer(issue_of([]), tmp_path).mail(letter())
 
 
-def test_a_zine_sends_nothing_broken_and_goes_on_once_it_is_mended(table):
-    table.start()
-    table.pass_deadline()
-    override(table.home, "issue.txt.j2", "{{ oops }}")
-    table.reply(GM, "OK", table.last(GM, "Draft"))
+def test_a_zine_sends_nothing_broken_and_goes_on_once_it_is_mended(harness):
+    harness.start()
+    harness.pass_deadline()
+    override(harness.home, "issue.txt.j2", "{{ oops }}")
+    harness.reply(GM, "OK", harness.last(GM, "Draft"))
     with pytest.raises(PbemError, match=r"issue\.txt\.j2, line 1"):
-        table.tick()
-    assert not [mail for mail in table.mails(UWE) if "Issue 1" in mail.subject]
-    table.reply(UWE, typed(FIRST))
+        harness.tick()
+    assert not [mail for mail in harness.mails(UWE) if "Issue 1" in mail.subject]
+    harness.reply(UWE, typed(FIRST))
     for _ in range(2):
         with pytest.raises(PbemError):
-            table.tick()
-    assert typed(FIRST[:4]) in table.last(UWE, "Receipt").text.replace("  ", " ")
-    [alarm] = [mail for mail in table.mails(GM) if "needs your help" in mail.subject]
+            harness.tick()
+    assert typed(FIRST[:4]) in harness.last(UWE, "Receipt").text.replace("  ", " ")
+    [alarm] = [mail for mail in harness.mails(GM) if "needs your help" in mail.subject]
     assert "line 1: 'oops' is undefined" in alarm
-    override(table.home, "issue.txt.j2", "Mended {{ issue.number }}")
-    table.tick()
-    assert "Mended 1" in table.last(UWE, "Issue 1")
+    override(harness.home, "issue.txt.j2", "Mended {{ issue.number }}")
+    harness.tick()
+    assert "Mended 1" in harness.last(UWE, "Issue 1")

@@ -12,8 +12,8 @@ from pbem import document as d
 from pbem.demo.servers import Servers
 from pbem.office.interpret.understanding import understand
 from pbem.reading import read_mail
+from tests.harness import FIRST, SECOND, UWE, Clock, Harness, typed
 from tests.rendering.papers import CODE, DATE, Sent, issue_of, letter, played, printer
-from tests.table import FIRST, SECOND, UWE, Clock, Table, typed
 
 LINEUP = typed(FIRST)
 FILLER = "Der Trainer sagt dazu immer nur das eine, und zwar jeden Tag"
@@ -75,9 +75,9 @@ RETURNS = {
 @pytest.fixture(scope="module")
 def hear(tmp_path_factory):
     with Servers(Clock()) as servers:
-        table = Table(tmp_path_factory.mktemp("zine"), servers, Clock())
-        table.enrol()
-    tx = table.zine.read()
+        harness = Harness(tmp_path_factory.mktemp("zine"), servers, Clock())
+        harness.enrol()
+    tx = harness.zine.read()
 
     def hear(subtype, text):
         mail = EmailMessage()

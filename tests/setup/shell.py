@@ -9,8 +9,8 @@ import termios
 import time
 from contextlib import contextmanager
 
+from tests.harness import toml
 from tests.rig import eventually
-from tests.table import toml
 
 
 def command(home, *arguments):

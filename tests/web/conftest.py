@@ -4,8 +4,8 @@ from tests.web.desk import Desk
 
 
 @pytest.fixture
-def zine(table):
-    return table.start()
+def zine(harness):
+    return harness.start()
 
 
 @pytest.fixture

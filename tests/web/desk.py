@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 
 from pbem.web.app import create_app
 from pbem.web.auth import Auth, desk_password
-from tests.table import GM
+from tests.harness import GM
 
 PASSWORD = "grüne Tinte"
 PUBLIC = "https://zine.example.org"
@@ -76,12 +76,12 @@ class Page(HTMLParser):
 
 
 class Desk:
-    def __init__(self, table, host="http://localhost", auth=None):
-        if "web" not in table.tables:
-            table.configure("web", password=PASSWORD)
+    def __init__(self, harness, host="http://localhost", auth=None):
+        if "web" not in harness.tables:
+            harness.configure("web", password=PASSWORD)
         self.auth, self.host = auth or Auth(), host
-        self.auth.set_password(desk_password(table.zine.settings.web, table.home))
-        self.app = create_app(table.zine, self.auth)
+        self.auth.set_password(desk_password(harness.zine.settings.web, harness.home))
+        self.app = create_app(harness.zine, self.auth)
         self.client = self.app.test_client()
 
     def get(self, path, **options):

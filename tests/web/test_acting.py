@@ -6,10 +6,11 @@ import pytest
 
 from pbem.office.gm import actions
 from pbem.text import _
-from tests.table import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
 from tests.web.desk import Desk
 
 
+@pytest.mark.servers
 def test_a_round_is_run_with_the_buttons_beside_its_managers(zine, desk):
     zine.write(OTTO, typed(SECOND))  # without his code
     zine.reply(UWE, typed(FIRST))  # only the poll before closing brings these
@@ -99,7 +100,7 @@ def test_an_action_that_is_added_later_gets_its_form(zine, monkeypatch):
         return _("The ropes are {colour}.", colour=colour)
 
     added = actions.Action("paint", ("malen", "paint", "peindre"), _("Ropes."), ("colour",), run)
-    monkeypatch.setattr(actions.post, "ACTIONS", [*actions.post.ACTIONS, added])
+    monkeypatch.setattr(actions.mailings, "ACTIONS", [*actions.mailings.ACTIONS, added])
     desk = Desk(zine).log_in()
     assert "Peindre" in desk.get("/actions?lang=fr")
     assert "The ropes are red." in desk.act("paint", colour="red")
@@ -121,6 +122,7 @@ def test_a_stale_page_approves_no_draft_that_he_has_not_seen(zine, desk):
     assert (zine.status()["issue"], zine.status()["phase"]) == (2, "draft")
 
 
+@pytest.mark.servers
 def test_a_page_of_the_last_round_does_nothing_to_this_one(zine, desk):
     old = desk.get("/draft")
     zine.play_round()
@@ -144,6 +146,7 @@ def deaf_port():
         yield ours.getsockname()[1]
 
 
+@pytest.mark.servers
 def test_no_round_is_closed_while_the_inbox_is_out_of_reach(zine, deaf_port):
     zine.configure("imap", port=deaf_port)
     desk = Desk(zine).log_in()

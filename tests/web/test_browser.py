@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pbem.web.service import DeskService
-from tests.table import ERNA, FIRST, OTTO, UWE, typed
+from tests.harness import ERNA, FIRST, OTTO, UWE, typed
 from tests.web.desk import PASSWORD, free_port
 
 PATIENCE = 60_000  # milliseconds

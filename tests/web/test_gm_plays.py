@@ -11,10 +11,12 @@ from typer.testing import CliRunner
 from pbem.cli import app
 from pbem.errors import PbemError
 from pbem.office.gm.actions import all_actions
+from tests.harness import ERNA, FIRST, GM, OTTO, ROSTER, UWE, typed
 from tests.rig import eventually
 from tests.setup.shell import command, pbem
-from tests.table import ERNA, FIRST, GM, OTTO, ROSTER, UWE, typed
 from tests.web.desk import Desk
+
+pytestmark = pytest.mark.servers
 
 IDA, PIA = "ida@example.net", "pia@example.net"
 PLAYERS = f"{ROSTER}{GM},Hans,,Boss Baby\n{IDA},Ida,,Ida Iron\n{PIA},Pia,,Paul Puncher\n"
@@ -68,7 +70,7 @@ def web(zine):
     pages.append(desk.post("/close", pages[0].form("/logout").values))
     everything = {rule.endpoint for rule in desk.app.url_map.iter_rules()}
     unvisited = everything - {desk.route(page) for page in pages}
-    assert unvisited == {"entrance.health", "entrance.login", "entrance.logout"}
+    assert unvisited == {"login.health", "login.login", "login.logout"}
     return " ".join(
         f"{page.text} {page.html}" if page.html else pdf_text(page.response.data) for page in pages
     )
@@ -114,39 +116,41 @@ def orders_come(zine):
 
 
 @pytest.mark.parametrize("shown_by", [web, mail, commands])
-def test_a_gm_who_plays_is_shown_no_open_line_up(table, shown_by):
-    table.configure(gm_plays=True)
-    orders_come(table)
-    assert leaks(shown_by(table), OPEN) == set()
-    table.pass_deadline()
-    table.ask(UWE, typed(OPEN["late"]))
-    table.ask(GM, "STATUS", table.last(GM, "Draft"))
+def test_a_gm_who_plays_is_shown_no_open_line_up(harness, shown_by):
+    harness.configure(gm_plays=True)
+    orders_come(harness)
+    assert leaks(shown_by(harness), OPEN) == set()
+    harness.pass_deadline()
+    harness.ask(UWE, typed(OPEN["late"]))
+    harness.ask(GM, "STATUS", harness.last(GM, "Draft"))
     # The draft tells what was fought, and no more.
-    assert leaks(shown_by(table), OPEN) == {"carried over", "ordered", "subject"}
+    assert leaks(shown_by(harness), OPEN) == {"carried over", "ordered", "subject"}
 
 
-def test_nor_by_the_commands_that_read_the_inbox_or_move_the_zine_on(table, tmp_path):
-    table.configure(gm_plays=True)
-    orders_come(table)
-    table.news(UWE)
-    table.reply(UWE, typed(OPEN["late"]))
-    with subprocess.Popen(command(table.home, "run"), stderr=subprocess.PIPE, text=True) as daemon:
+def test_nor_by_the_commands_that_read_the_inbox_or_move_the_zine_on(harness, tmp_path):
+    harness.configure(gm_plays=True)
+    orders_come(harness)
+    harness.news(UWE)
+    harness.reply(UWE, typed(OPEN["late"]))
+    with subprocess.Popen(
+        command(harness.home, "run"), stderr=subprocess.PIPE, text=True
+    ) as daemon:
         try:
-            eventually(lambda: table.news(UWE), "the receipt")
+            eventually(lambda: harness.news(UWE), "the receipt")
         finally:
             daemon.terminate()
         printed = [daemon.communicate(timeout=60)[1]]
     assert UWE in printed[0]
     backup = tmp_path / "kept.zip"
     for line in (["backup", backup], ["tick"], ["doctor"], ["close"], ["restore", backup]):
-        table.reply(ERNA, typed(OPEN["held"]))
-        done = pbem(table.home, *line)
-        assert done.returncode == 0 or line == ["doctor"], done.stderr  # the table's clock is off
+        harness.reply(ERNA, typed(OPEN["held"]))
+        done = pbem(harness.home, *line)
+        assert done.returncode == 0 or line == ["doctor"], done.stderr  # the test's clock is off
         printed += [done.stdout, done.stderr]
     assert leaks(" ".join(printed), OPEN) == set()
 
 
-def test_a_gm_who_does_not_play_is_shown_them(table):
-    orders_come(table)
-    assert leaks(web(table), OPEN) == set(OPEN) - {"late"}
-    assert leaks(commands(table), OPEN) == {"carried over", "ordered", "subject"}
+def test_a_gm_who_does_not_play_is_shown_them(harness):
+    orders_come(harness)
+    assert leaks(web(harness), OPEN) == set(OPEN) - {"late"}
+    assert leaks(commands(harness), OPEN) == {"carried over", "ordered", "subject"}

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from pbem.web import auth
-from tests.table import GM
+from tests.harness import GM
 from tests.web.desk import PASSWORD, PUBLIC, Desk
 
-OPEN = {"entrance.login", "entrance.health", "unsubscribing.unsubscribe"}
+OPEN = {"login.login", "login.health", "unsubscribing.unsubscribe"}
 SAMPLES = {"number": 1, "form": "html", "name": "pause", "player": "m1", "identity": "a" * 64}
 
 
@@ -63,19 +63,19 @@ def test_every_post_needs_this_browsers_token(zine, desk):
         ("0.0.0.0", "example.net", 400),
     ],
 )
-def test_only_our_own_host_names_are_answered(table, bound, host, status):
-    table.configure("web", password=PASSWORD, host=bound, public_url=PUBLIC)
-    page = Desk(table).get("/login", headers={"Host": host})
+def test_only_our_own_host_names_are_answered(harness, bound, host, status):
+    harness.configure("web", password=PASSWORD, host=bound, public_url=PUBLIC)
+    page = Desk(harness).get("/login", headers={"Host": host})
     assert page.status == status and ("Spielblättchen" in page) == (status == 200)
 
 
-def test_guessing_is_slowed_but_not_for_the_other_entrance(table, monkeypatch):
-    table.configure("web", password=PASSWORD, public_url=PUBLIC)
+def test_guessing_is_slowed_but_not_for_the_other_entrance(harness, monkeypatch):
+    harness.configure("web", password=PASSWORD, public_url=PUBLIC)
     monkeypatch.setattr(auth, "monotonic", lambda: 0)
-    desk = Desk(table, PUBLIC)
+    desk = Desk(harness, PUBLIC)
     assert [desk.try_login("rote Tinte").status for _ in range(6)] == [403] * 5 + [429]
     assert desk.try_login().status == 429
-    Desk(table, auth=desk.auth).log_in()
+    Desk(harness, auth=desk.auth).log_in()
     monkeypatch.setattr(auth, "monotonic", lambda: 61)
     desk.log_in()
 
@@ -84,9 +84,9 @@ def test_guessing_is_slowed_but_not_for_the_other_entrance(table, monkeypatch):
     ("host", "origin", "secure"),
     [("http://localhost", "", False), (PUBLIC, "", True), ("http://localhost", PUBLIC, True)],
 )
-def test_the_cookie_is_new_at_login_and_kept_from_scripts(table, host, origin, secure):
-    table.configure("web", password=PASSWORD, public_url=PUBLIC)
-    desk = Desk(table, host)
+def test_the_cookie_is_new_at_login_and_kept_from_scripts(harness, host, origin, secure):
+    harness.configure("web", password=PASSWORD, public_url=PUBLIC)
+    desk = Desk(harness, host)
     page = desk.get("/login")
     values = page.form("/login").values | {"password": PASSWORD}
     answer = desk.post("/login", values, headers={"Origin": origin}, follow_redirects=False)
@@ -109,9 +109,9 @@ def test_a_login_ends_with_logging_out_another_password_or_time(zine, desk, monk
     assert desk.get("/").status == 303
 
 
-def test_login_leads_back_to_the_page_but_never_to_another_site(table):
+def test_login_leads_back_to_the_page_but_never_to_another_site(harness):
     for back in ("/mail?q=uwe", "//example.net", "/\\example.net", "https://example.net", "/\t/x"):
-        desk = Desk(table)
+        desk = Desk(harness)
         values = desk.get("/login").form("/login").values | {"password": PASSWORD, "back": back}
         led = desk.post("/login", values, follow_redirects=False).response.location
         assert led == (back if back.startswith("/mail") else "/")
@@ -137,8 +137,8 @@ def test_pages_run_no_script_and_load_nothing_from_elsewhere(zine, desk):
 
 
 @pytest.mark.parametrize("path", ["/spiel/login", "/login"])
-def test_the_public_address_may_have_a_path(table, path):
-    table.configure("web", password=PASSWORD, public_url=f"{PUBLIC}/spiel/")
-    desk = Desk(table, PUBLIC)
+def test_the_public_address_may_have_a_path(harness, path):
+    harness.configure("web", password=PASSWORD, public_url=f"{PUBLIC}/spiel/")
+    desk = Desk(harness, PUBLIC)
     page = desk.send(desk.get(path).form("/spiel/login"), password=PASSWORD)
     assert "/spiel/draft" in page.links and page.form("/close").values["back"] == "/spiel/"

@@ -10,7 +10,7 @@ from pbem.office.inbox import routing
 from pbem.office.maintenance.imports import import_readers
 from pbem.translation import Translator
 from pbem.web.wording import time_left
-from tests.table import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
 from tests.web.desk import PASSWORD, PUBLIC, Desk
 
 MARKUP = "<script>{{7*7}}</script>"
@@ -26,6 +26,7 @@ def newest_mail(desk):
     return desk.get(desk.get("/mail").link("^/mail/"))
 
 
+@pytest.mark.servers
 def test_every_page_works_and_shows_neither_codes_nor_peoples_markup(zine, desk):
     zine.enrol(f"email,manager,stable,boxer\nida@example.net,<i>Ida,{MARKUP},<i>Ida\n")
     zine.play_round(UWE)

@@ -6,19 +6,19 @@ import pytest
 
 from pbem.games.verify import Record, verify
 from tests.games.sang.field import DRAWN, WON
-from tests.table import GM, compose
+from tests.harness import GM, compose
 
 ANNE, BOB = "anne@example.net", "bob@example.net"
 ROSTER = f"Email;Joueur;Armée;EE;Généraux\n{ANNE};Anne;Gaulois;80;3\n{BOB};Bob;Romains;80,0;3\n"
 
 
 @pytest.fixture
-def zine(table):
-    del table.tables["games.boxen"]
-    table.configure("games.dbm", rules="200-pour-sang", rounds=3)
-    table.enrol(ROSTER, "dbm")
-    table.tick()
-    return table
+def zine(harness):
+    del harness.tables["games.boxen"]
+    harness.configure("games.dbm", rules="200-pour-sang", rounds=3)
+    harness.enrol(ROSTER, "dbm")
+    harness.tick()
+    return harness
 
 
 def filled(mail):

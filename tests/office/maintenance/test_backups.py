@@ -16,14 +16,14 @@ from pbem.office.maintenance.restore import restore
 from pbem.store import paths
 from pbem.store.backup import opened
 from pbem.store.disk import StoreError
+from tests.harness import ERNA, OTTO, ROSTER, UWE, Harness
 from tests.real_zine import pbem
-from tests.table import ERNA, OTTO, ROSTER, UWE, Table
 
 
 @pytest.fixture
-def archive(table):
-    table.enrol()
-    return backups.back_up(table.zine, None)
+def archive(harness):
+    harness.enrol()
+    return backups.back_up(harness.zine, None)
 
 
 def contents(folder):
@@ -48,29 +48,29 @@ def listing(name):
     return change
 
 
-def test_a_backup_makes_the_same_zine_in_an_empty_folder(table, tmp_path_factory):
-    (table.home / "templates").mkdir()
-    (table.home / "templates" / "site.css").write_text("body { color: red }")
-    table.enrol()
+def test_a_backup_makes_the_same_zine_in_an_empty_folder(harness, tmp_path_factory):
+    (harness.home / "templates").mkdir()
+    (harness.home / "templates" / "site.css").write_text("body { color: red }")
+    harness.enrol()
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     file, home = elsewhere / "zine.zip", elsewhere / "new"
-    pbem("--home", table.home, "backup", file)
+    pbem("--home", harness.home, "backup", file)
     assert "3 mails were queued" in pbem("--home", home, "restore", file)
     status = json.loads(pbem("--home", home, "status", "--json"))
-    assert (status["phase"], status["games"]) == ("paused", table.status()["games"])
+    assert (status["phase"], status["games"]) == ("paused", harness.status()["games"])
     assert (home / "templates" / "site.css").read_text() == "body { color: red }"
     assert not any(
         path.stat().st_mode & 0o077 for path in (file, home / "pbem.toml", home / "data")
     )
 
 
-def test_backups_between_commits_are_whole(table, tmp_path_factory):
-    table.enrol()
+def test_backups_between_commits_are_whole(harness, tmp_path_factory):
+    harness.enrol()
     stop = Event()
 
     def subscribe():
         while not stop.wait(0.001):
-            with table.zine.transaction() as tx:
+            with harness.zine.transaction() as tx:
                 number = len(tx.readers)
                 import_readers(tx, f"email\nr{number}@example.com".encode())
                 tx.unit.append("readers", number)
@@ -79,7 +79,7 @@ def test_backups_between_commits_are_whole(table, tmp_path_factory):
     writer.start()
     try:
         folders = [tmp_path_factory.mktemp("copy") for _ in range(5)]
-        files = [backups.back_up(table.zine, folder) for folder in folders]
+        files = [backups.back_up(harness.zine, folder) for folder in folders]
     finally:
         stop.set()
         writer.join()
@@ -89,15 +89,15 @@ def test_backups_between_commits_are_whole(table, tmp_path_factory):
     assert tx.readers
 
 
-def test_a_backup_overwrites_nothing_but_a_backup(table, archive):
-    assert backups.back_up(table.zine, archive) == archive
+def test_a_backup_overwrites_nothing_but_a_backup(harness, archive):
+    assert backups.back_up(harness.zine, archive) == archive
     for target, cause in [
         ("pbem.toml", "is no backup"),
         ("data/b", "cannot"),
         ("x/b", "no folder"),
     ]:
         with pytest.raises(PbemError, match=cause):
-            backups.back_up(table.zine, table.home / target)
+            backups.back_up(harness.zine, harness.home / target)
 
 
 @pytest.mark.parametrize(
@@ -116,33 +116,33 @@ def test_a_backup_overwrites_nothing_but_a_backup(table, archive):
         (lambda file: rewritten(file, listing(str(file.with_name("x.pem")))), "unsafe"),
     ],
 )
-def test_a_bad_archive_is_refused_and_changes_nothing(table, archive, spoil, cause):
+def test_a_bad_archive_is_refused_and_changes_nothing(harness, archive, spoil, cause):
     spoil(archive)
-    before = contents(table.home)
+    before = contents(harness.home)
     with pytest.raises(StoreError, match=cause):
-        restore(table.home, archive, open_zine)
-    assert contents(table.home) == before
+        restore(harness.home, archive, open_zine)
+    assert contents(harness.home) == before
 
 
-def test_another_zines_backup_is_refused(table, archive, tmp_path_factory):
-    other = Table(tmp_path_factory.mktemp("other"), table.servers, table.clock)
+def test_another_zines_backup_is_refused(harness, archive, tmp_path_factory):
+    other = Harness(tmp_path_factory.mktemp("other"), harness.servers, harness.clock)
     other.enrol(ROSTER.replace("Uwe", "Udo"))
     with pytest.raises(PbemError, match="another zine"):
         restore(other.home, archive, open_zine)
     assert other.manager(UWE)["name"] == "Udo"
 
 
-def test_a_damaged_store_names_the_command_that_mends_it_and_is_kept(table, archive):
-    (table.home / "data" / "zine.json").write_text("{broken")
-    before = contents(table.home / "data")
-    command = shlex.split(pbem("--home", table.home, "status", status=1).rpartition(": ")[2])
-    assert command == ["pbem", "--home", str(table.home), "restore", str(archive)]
+def test_a_damaged_store_names_the_command_that_mends_it_and_is_kept(harness, archive):
+    (harness.home / "data" / "zine.json").write_text("{broken")
+    before = contents(harness.home / "data")
+    command = shlex.split(pbem("--home", harness.home, "status", status=1).rpartition(": ")[2])
+    assert command == ["pbem", "--home", str(harness.home), "restore", str(archive)]
     assert "replaced-1" in pbem(*command[1:])
-    assert table.manager(UWE)["active"]
-    assert contents(table.home / "replaced-1" / "data") == before
+    assert harness.manager(UWE)["active"]
+    assert contents(harness.home / "replaced-1" / "data") == before
 
 
-def test_a_restore_that_is_cut_short_is_noticed_and_can_be_repeated(table, archive, monkeypatch):
+def test_a_restore_that_is_cut_short_is_noticed_and_can_be_repeated(harness, archive, monkeypatch):
     rename = Path.rename
 
     def failing(path, target):
@@ -152,34 +152,34 @@ def test_a_restore_that_is_cut_short_is_noticed_and_can_be_repeated(table, archi
 
     with monkeypatch.context() as patch, pytest.raises(StoreError, match="Input/output"):
         patch.setattr(Path, "rename", failing)
-        restore(table.home, archive, open_zine)
+        restore(harness.home, archive, open_zine)
     with pytest.raises(StoreError, match="cut short"):
-        table.tick()
-    restore(table.home, archive, open_zine)
-    assert table.manager(UWE)["active"]
+        harness.tick()
+    restore(harness.home, archive, open_zine)
+    assert harness.manager(UWE)["active"]
 
 
-def test_each_approval_is_backed_up_and_the_kept_ones_share_their_files(table, monkeypatch):
+def test_each_approval_is_backed_up_and_the_kept_ones_share_their_files(harness, monkeypatch):
     monkeypatch.setattr(backups, "KEPT", 2)
-    table.start().play_round(UWE, ERNA, OTTO)
-    table.play_round(UWE, ERNA, OTTO)
-    table.play_round(UWE, ERNA, OTTO)
-    older, newer = paths.automatic(table.home)
+    harness.start().play_round(UWE, ERNA, OTTO)
+    harness.play_round(UWE, ERNA, OTTO)
+    harness.play_round(UWE, ERNA, OTTO)
+    older, newer = paths.automatic(harness.home)
     assert (older.name, newer.name) == ("0002-issue-2", "0003-issue-3")
     assert (older / "data/issues/0001.json").samefile(newer / "data/issues/0001.json")
     for kept in (older, newer):
         with opened(kept) as backup:
             backup.check()
-    restore(table.home, newer, open_zine)
-    assert (table.status()["issue"], table.status()["held_from_backup"]) == (4, 0)
+    restore(harness.home, newer, open_zine)
+    assert (harness.status()["issue"], harness.status()["held_from_backup"]) == (4, 0)
 
 
-def test_a_failed_backup_stops_no_mailing_is_shown_and_is_made_up_for(table):
-    (table.home / "backups").write_text("in the way")
-    table.start().play_round(UWE, ERNA, OTTO)
-    assert table.last(UWE, "Issue 1")
-    assert "automatic backup failed" in table.status()["concerns"][0]
-    (table.home / "backups").unlink()
-    table.clock.skip(minutes=11)
-    table.tick()
-    assert paths.automatic(table.home) and not table.status()["concerns"]
+def test_a_failed_backup_stops_no_mailing_is_shown_and_is_made_up_for(harness):
+    (harness.home / "backups").write_text("in the way")
+    harness.start().play_round(UWE, ERNA, OTTO)
+    assert harness.last(UWE, "Issue 1")
+    assert "automatic backup failed" in harness.status()["concerns"][0]
+    (harness.home / "backups").unlink()
+    harness.clock.skip(minutes=11)
+    harness.tick()
+    assert paths.automatic(harness.home) and not harness.status()["concerns"]

@@ -9,8 +9,8 @@ from pbem.games.verify import parse_record, verify
 from pbem.office.maintenance import exports, takeover
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.rounds import publishing
+from tests.harness import ERNA, FIRST, OTTO, UWE, Harness, typed
 from tests.real_zine import pbem
-from tests.table import ERNA, FIRST, OTTO, UWE, Table, typed
 
 ROSTER = f"""email,manager,boxer,strength,points,nmrs,places,class,titles,promoted,retired
 {UWE},Uwe,Jürgen Jab,76.5,230,1,1 1 2,,,,
@@ -22,67 +22,67 @@ ROSTER = f"""email,manager,boxer,strength,points,nmrs,places,class,titles,promot
 """
 
 
-def take_over(table, roster=ROSTER, issue=40, **position):
-    with table.zine.transaction() as tx:
+def take_over(harness, roster=ROSTER, issue=40, **position):
+    with harness.zine.transaction() as tx:
         takeover.begin_at(tx, issue)
         hosted = tx.games["boxen"]
         takeover.take_up(tx, hosted, {"season": "4", "tournament": "10"} | position)
         import_roster(tx, hosted, roster.encode())
 
 
-def play(table):
+def play(harness):
     for address, boxer in ((UWE, "Jürgen Jab"), (ERNA, "Kid 77"), (OTTO, "Hein Haken")):
         names = [
-            one["name"] for one in table.manager(address)["boxers"] if one["class"] == "amateur"
+            one["name"] for one in harness.manager(address)["boxers"] if one["class"] == "amateur"
         ]
-        table.reply(address, f"{boxer if boxer in names else names[0]}: {typed(FIRST)}")
-    table.pass_deadline()
-    table.approve()
+        harness.reply(address, f"{boxer if boxer in names else names[0]}: {typed(FIRST)}")
+    harness.pass_deadline()
+    harness.approve()
 
 
-def roster_of(table):
-    tx = table.zine.read()
+def roster_of(harness):
+    tx = harness.zine.read()
     return exports.of_game(tx, tx.games["boxen"], "roster", None).decode()
 
 
-def test_a_game_goes_on_through_its_seasons_end_and_title_night(table, tmp_path_factory):
-    take_over(table)
-    table.tick()
-    game = table.status()["games"]["boxen"]
+def test_a_game_goes_on_through_its_seasons_end_and_title_night(harness, tmp_path_factory):
+    take_over(harness)
+    harness.tick()
+    game = harness.status()["games"]["boxen"]
     assert (game["season"], game["tournament"], game["champion"]) == (4, 10, "Alter Meister")
-    play(table)
-    assert table.record(40)["games"]["boxen"]["promoted"] == "Jürgen Jab"
-    assert "Opa Aufwärts" in table.last(UWE, "Issue 40")
+    play(harness)
+    assert harness.record(40)["games"]["boxen"]["promoted"] == "Jürgen Jab"
+    assert "Opa Aufwärts" in harness.last(UWE, "Issue 40")
 
     # It could move on from here, with its title night still to come.
-    other = Table(tmp_path_factory.mktemp("other"), table.servers, table.clock)
+    other = Harness(tmp_path_factory.mktemp("other"), harness.servers, harness.clock)
     file = other.home / "roster.csv"
-    file.write_text(roster_of(table), "utf-8")
-    tx = table.zine.read()
+    file.write_text(roster_of(harness), "utf-8")
+    tx = harness.zine.read()
     options = exports.import_options(tx, tx.games["boxen"]).split()
     pbem("--home", other.home, "import", file, *options)
-    assert roster_of(other) == roster_of(table) and other.status()["issue"] == 41
+    assert roster_of(other) == roster_of(harness) and other.status()["issue"] == 41
     assert other.zine.read().games["boxen"].state.title_night == 4
 
-    play(table)
-    night = table.record(41)["games"]["boxen"]["title_night"]
+    play(harness)
+    night = harness.record(41)["games"]["boxen"]["title_night"]
     assert (night["season"], night["holder"]) == (4, "Alter Meister") and night["title_fight"]
     assert sorted(night["draw"]) == ["Eiserner Gustav", "Jürgen Jab"]
-    first, second = (parse_record(json.dumps(table.record(issue))) for issue in (40, 41))
+    first, second = (parse_record(json.dumps(harness.record(issue))) for issue in (40, 41))
     verify(first)
     verify(second, first)
-    assert 'rel="prev"' not in (table.home / "issues" / "0040.html").read_text()
-    assert "0040.html" in (table.home / "issues" / "0041.html").read_text()
-    assert "begin with number 40" in table.ask(UWE, "ISSUE 39")
+    assert 'rel="prev"' not in (harness.home / "issues" / "0040.html").read_text()
+    assert "0040.html" in (harness.home / "issues" / "0041.html").read_text()
+    assert "begin with number 40" in harness.ask(UWE, "ISSUE 39")
     with pytest.raises(Refused, match="no issue 42 yet"):
-        publishing.check_published(table.zine.read(), 42)
+        publishing.check_published(harness.zine.read(), 42)
 
 
-def test_a_vacant_title_is_fought_for_and_not_given_to_the_next_winner(table):
-    take_over(table, ROSTER.replace("champion", "pro"))
-    table.tick()
-    play(table)
-    standings = table.record(40)["games"]["boxen"]["standings"]
+def test_a_vacant_title_is_fought_for_and_not_given_to_the_next_winner(harness):
+    take_over(harness, ROSTER.replace("champion", "pro"))
+    harness.tick()
+    play(harness)
+    standings = harness.record(40)["games"]["boxen"]["standings"]
     assert (standings["champion"], standings["title_night"]) == (None, 4)
 
 
@@ -108,15 +108,15 @@ def test_a_vacant_title_is_fought_for_and_not_given_to_the_next_winner(table):
         ("", "", {"issue": 0}, "--issue must be"),
     ],
 )
-def test_a_game_that_cannot_be_is_refused_whole(table, old, new, options, cause):
+def test_a_game_that_cannot_be_is_refused_whole(harness, old, new, options, cause):
     with pytest.raises(PbemError, match=cause):
-        take_over(table, ROSTER.replace(old, new), **options)
-    status = table.status()
+        take_over(harness, ROSTER.replace(old, new), **options)
+    status = harness.status()
     assert (status["issue"], status["games"]["boxen"]["season"]) == (1, 1)
 
 
 @pytest.mark.parametrize(("issue", "cause"), [(41, "at issue 40 already"), (40, "has begun here")])
-def test_only_the_first_roster_can_say_where_the_game_stands(table, issue, cause):
-    take_over(table)
+def test_only_the_first_roster_can_say_where_the_game_stands(harness, issue, cause):
+    take_over(harness)
     with pytest.raises(PbemError, match=cause):
-        take_over(table, "email,manager,boxer\npia@example.com,Pia,Pit Bull", issue)
+        take_over(harness, "email,manager,boxer\npia@example.com,Pia,Pit Bull", issue)

@@ -1,4 +1,4 @@
-"""A whole zine for tests: the real office on embedded mail servers, with a clock that we set."""
+"""A whole zine for tests: the real office, with a clock that the test sets."""
 
 import email
 import email.policy
@@ -12,6 +12,7 @@ from pbem.app import App, open_zine
 from pbem.office.gm import actions
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.views.status import status
+from tests.fakes import BlankTypesetter, Mailboxes, MemoryInbox, MemorySender
 
 ZINE, GM = "spiel@example.org", "gm@example.org"
 UWE, ERNA, OTTO = "uwe@example.net", "erna@example.net", "otto@example.net"
@@ -78,19 +79,28 @@ class Received:
         return f"{self.subject}\n{self.text[:1500]}"
 
 
-class Table:
-    """The zine writes English. Its first deadline is two weeks off."""
+class Harness:
+    """The zine writes English, and its first deadline is two weeks off.
+
+    `servers` are the demo's embedded `Servers`, or `Mailboxes`, with which no PDF is typeset.
+    """
 
     def __init__(self, home, servers, clock):
         self.home, self.servers, self.clock = home, servers, clock
         self._read = {}
         self._app = None
-        server = {"host": "127.0.0.1", "security": "none"}
+        self._in_memory = isinstance(servers, Mailboxes)
+        if self._in_memory:
+            # Code that tries to connect stops at the missing file, whose name says what to do.
+            imap = smtp = {"host": "127.0.0.1", "ca_file": "mark-this-test-with-servers"}
+        else:
+            server = {"host": "127.0.0.1", "security": "none"}
+            imap, smtp = server | {"port": servers.imap_port}, server | {"port": servers.smtp_port}
         self.tables = {
             "zine": {"address": ZINE, "gms": [GM], "language": "en"},
             "schedule": {"first_deadline": "2027-01-08 20:00", "every": "2 weeks"},
-            "imap": {**server, "port": servers.imap_port, "user": ZINE, "password": "demo"},
-            "smtp": {**server, "port": servers.smtp_port},
+            "imap": {**imap, "user": ZINE, "password": "demo"},
+            "smtp": {**smtp},
             "games.boxen": {"rules": "boxing"},
         }
         self.configure()
@@ -104,8 +114,14 @@ class Table:
 
     @property
     def app(self):
-        self._app = self._app or App(self.zine)
+        self._app = self._app or self.app_for(self.zine)
         return self._app
+
+    def app_for(self, zine):
+        if not self._in_memory:
+            return App(zine)
+        inbox = MemoryInbox(self.servers, zine.settings.imap.user)
+        return App(zine, inbox, MemorySender(self.servers), BlankTypesetter)
 
     def close(self):
         if self._app:
