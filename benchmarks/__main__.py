@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import history, mailing, orders, scale
 from benchmarks.figures import Benchmark
-from benchmarks.stand import Stand
+from benchmarks.zines import Testbed
 from tests.rig import Rig, obstacle
 
 BENCHMARKS: dict[str, Benchmark] = {
@@ -33,7 +33,7 @@ def main(names: list[str]) -> int | str:
     for name in names or BENCHMARKS:
         # Not in /tmp, which may be held in memory, where syncing a file costs nothing.
         with Rig() as rig, tempfile.TemporaryDirectory(dir=Path(".bench").absolute()) as folder:
-            for figure in BENCHMARKS[name](Stand(rig, Path(folder))):
+            for figure in BENCHMARKS[name](Testbed(rig, Path(folder))):
                 print(figure, flush=True)
                 missed |= not figure.met
     return int(missed)

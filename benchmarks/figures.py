@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import median
 from typing import TypeAlias
 
-from benchmarks.stand import Stand
+from benchmarks.zines import Testbed
 
-Trial: TypeAlias = Callable[[], float]  # prepares itself, and returns the seconds that count
+Trial: TypeAlias = Callable[[], float]  # returns the seconds measured, without its set-up
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Figure:
         return f"| {' | '.join(cells)} | {'yes' if self.met else 'NO'} |"
 
 
-Benchmark: TypeAlias = Callable[[Stand], Iterator[Figure]]
+Benchmark: TypeAlias = Callable[[Testbed], Iterator[Figure]]
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -35,7 +35,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def medians(runs: int, *trials: Trial) -> list[float]:
-    """The trials take turns, so that a busy moment strikes them alike."""
+    """The trials take turns, so that other load on the machine affects them alike."""
     rounds = [[trial() for trial in trials] for _ in range(runs)]
     return [median(times) for times in zip(*rounds, strict=True)]
 

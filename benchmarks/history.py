@@ -5,27 +5,27 @@ from contextlib import ExitStack, closing
 
 from benchmarks.figures import Figure, Trial, medians, memory, ratio, timed
 from benchmarks.sink import Sink
-from benchmarks.stand import Paper, Stand, megabytes
+from benchmarks.zines import BenchZine, Testbed, megabytes
 from pbem.app import App
 from pbem.office.rounds import orders
 from tests.rig import eventually
 
 ISSUES, MANAGERS, READERS, RUNS = 100, 12, 50, 21
-WARM = 10  # issues, by which the daemon has been through a whole season
-LEVEL = 1.1
+WARM_UP = 10  # issues; memory is compared with that after the first whole season
+GROWTH = 1.1  # the most that it may grow after that
 
 
-def _play_round(paper: Paper) -> None:
-    paper.put(paper.orders(paper.managers))
-    eventually(lambda: not orders.missing(paper.zine.read()), "the orders")
-    paper.act("close")
-    paper.act("approve")
-    paper.await_quiet()
+def _play_round(bench: BenchZine) -> None:
+    bench.deliver(bench.orders(bench.managers))
+    eventually(lambda: not orders.missing(bench.zine.read()), "the orders")
+    bench.act("close")
+    bench.act("approve")
+    bench.wait_until_idle()
 
 
-def _one_order(paper: Paper, sink: Sink, work: Trial, waiting: Iterator[bytes]) -> Trial:
+def _one_order(bench: BenchZine, sink: Sink, work: Trial, waiting: Iterator[bytes]) -> Trial:
     def trial() -> float:
-        paper.put([next(waiting)])
+        bench.deliver([next(waiting)])
         expected, took = sink.count + 1, work()
         sink.wait_for(expected)
         return took
@@ -33,31 +33,31 @@ def _one_order(paper: Paper, sink: Sink, work: Trial, waiting: Iterator[bytes]) 
     return trial
 
 
-def hundred_issues(stand: Stand) -> Iterator[Figure]:
+def hundred_issues(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink, ExitStack() as stack:
-        old = stand.zine(sink, MANAGERS, READERS)
+        old = testbed.zine(sink, MANAGERS, READERS)
         with old.daemon() as daemon:
             sizes = []
             for _ in range(ISSUES):
                 _play_round(old)
                 sizes.append(megabytes(daemon.pid))
-        early, late = sizes[WARM - 1], sizes[-1]
+        early, late = sizes[WARM_UP - 1], sizes[-1]
         yield memory(f"The daemon, idle after {ISSUES} issues", late, 100)
-        beside, growth = f"after {WARM}: {early:.0f} MB", late / early
-        level = growth <= LEVEL
-        yield Figure("The same", f"{late:.0f} MB", beside, f"{growth:.2f}×", f"≤ {LEVEL}×", level)
+        beside, growth = f"after {WARM_UP}: {early:.0f} MB", late / early
+        level = growth <= GROWTH
+        yield Figure("The same", f"{late:.0f} MB", beside, f"{growth:.2f}×", f"≤ {GROWTH}×", level)
 
         trials = []
-        for paper in (old, stand.zine(sink, MANAGERS, READERS)):
-            with paper.zine.transaction() as tx:
+        for bench in (old, testbed.zine(sink, MANAGERS, READERS)):
+            with bench.zine.transaction() as tx:
                 tx.state.exchanges.clear()  # the reply limits' counts, which last for a day
-            first, second = paper.enrol(2)
-            waiting = iter([raw for _ in range(RUNS) for raw in paper.orders([first, second])])
-            app = stack.enter_context(closing(App(paper.zine)))
+            first, second = bench.enrol(2)
+            waiting = iter([raw for _ in range(RUNS) for raw in bench.orders([first, second])])
+            app = stack.enter_context(closing(App(bench.zine)))
             app.tick()
             trials += [
-                _one_order(paper, sink, lambda s=app: timed(s.tick), waiting),
-                _one_order(paper, sink, lambda p=paper: timed(lambda: p.run("tick")), waiting),
+                _one_order(bench, sink, lambda s=app: timed(s.tick), waiting),
+                _one_order(bench, sink, lambda p=bench: timed(lambda: p.run("tick")), waiting),
             ]
         warm, cold, new_warm, new_cold = medians(RUNS, *trials)
     order = f"One order after {ISSUES} issues"

@@ -6,34 +6,34 @@ from collections.abc import Iterator
 from benchmarks.figures import Figure, medians, ratio, seconds, timed
 from benchmarks.mailman import mailing_list
 from benchmarks.sink import HOST, Sink
-from benchmarks.stand import Paper, Stand
+from benchmarks.zines import BenchZine, Testbed
 from tests.rig import eventually
 
 READERS, MANAGERS, RUNS = 1000, 2, 3
 
 
-def mail_issue(paper: Paper, sink: Sink, readers: int) -> float:
+def mail_issue(bench: BenchZine, sink: Sink, readers: int) -> float:
     """From the GM's `approve` until the sink has the last copy. The daemon must be running."""
-    paper.put(paper.orders(paper.managers))
-    eventually(lambda: paper.ordered() == len(paper.managers), "the orders")
-    paper.act("close")
-    paper.await_quiet()
-    expected = sink.count + readers + len(paper.managers) + 1
-    took = timed(lambda: (paper.act("approve"), sink.wait_for(expected)))
-    paper.await_quiet()
+    bench.deliver(bench.orders(bench.managers))
+    eventually(lambda: bench.ordered() == len(bench.managers), "the orders")
+    bench.act("close")
+    bench.wait_until_idle()
+    expected = sink.count + readers + len(bench.managers) + 1
+    took = timed(lambda: (bench.act("approve"), sink.wait_for(expected)))
+    bench.wait_until_idle()
     assert sink.count == expected
     return took
 
 
-def beside_mailman(stand: Stand) -> Iterator[Figure]:
+def beside_mailman(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink:
-        paper = stand.zine(sink, MANAGERS, READERS, max_attachment_kb=0)
-        with paper.daemon(), mailing_list(stand.folder / "mailman", sink, READERS) as mailman:
+        bench = testbed.zine(sink, MANAGERS, READERS, max_attachment_kb=0)
+        with bench.daemon(), mailing_list(testbed.folder / "mailman", sink, READERS) as mailman:
             copies: list[bytes] = []
 
             def ours() -> float:
-                took = mail_issue(paper, sink, READERS)
-                copies.append(paper.last_mails(["reader0@example.com"]).popitem()[1].raw)
+                took = mail_issue(bench, sink, READERS)
+                copies.append(bench.last_mails(["reader0@example.com"]).popitem()[1].raw)
                 return took
 
             def theirs() -> float:
@@ -43,7 +43,7 @@ def beside_mailman(stand: Stand) -> Iterator[Figure]:
             def bare() -> float:
                 with smtplib.SMTP(HOST, sink.port, "client.example.org") as smtp:
                     readers = (f"reader{n}@example.com" for n in range(READERS))
-                    sending = (smtp.sendmail(paper.address, to, copies[-1]) for to in readers)
+                    sending = (smtp.sendmail(bench.address, to, copies[-1]) for to in readers)
                     return timed(lambda: list(sending))
 
             pbem, other, loop = medians(RUNS, ours, theirs, bare)

@@ -12,7 +12,7 @@ from imapclient import IMAPClient
 
 from benchmarks.figures import Figure, medians, ratio, seconds, timed
 from benchmarks.sink import HOST, Sink
-from benchmarks.stand import Paper, Stand
+from benchmarks.zines import BenchZine, Testbed
 from tests.rig import Rig
 
 BACKLOG, BACKLOGS, RECEIPTS = 1000, 3, 21
@@ -27,36 +27,36 @@ def _inbox(rig: Rig, address: str) -> Iterator[IMAPClient]:
         yield imap
 
 
-def _bare_backlog(paper: Paper, receipt: bytes) -> None:
-    rig = paper.rig
-    with _inbox(rig, paper.address) as imap:
+def _bare_backlog(bench: BenchZine, receipt: bytes) -> None:
+    rig = bench.rig
+    with _inbox(rig, bench.address) as imap:
         fetched = imap.fetch(imap.search()[-BACKLOG:], ["BODY.PEEK[]"])
     assert len(fetched) == BACKLOG
     context = ssl.create_default_context(cafile=rig.ca)
     with smtplib.SMTP_SSL(HOST, rig.ports["smtps"], "example.org", context=context) as smtp:
         smtp.ehlo()
-        login = f"\0{paper.address}\0{rig.password}".encode()
+        login = f"\0{bench.address}\0{rig.password}".encode()
         smtp.docmd("AUTH PLAIN", smtplib.encode_base64(login, eol=""))  # `login` takes only ASCII
-        for manager in paper.managers:
-            smtp.sendmail(paper.address, manager, receipt)
+        for manager in bench.managers:
+            smtp.sendmail(bench.address, manager, receipt)
 
 
-def backlog(stand: Stand) -> Iterator[Figure]:
-    paper = stand.zine(None, BACKLOG)
+def backlog(testbed: Testbed) -> Iterator[Figure]:
+    bench = testbed.zine(None, BACKLOG)
 
     def ours() -> float:
-        paper.put(paper.orders(paper.managers))
-        stand.rig.settle()
-        first = paper.zine.read().state.batches + 1
-        took = timed(lambda: paper.run("tick"))
-        sent = [delivery.result for delivery in paper.outbox().since(first)]
-        assert sent == ["sent"] * BACKLOG and paper.ordered() == BACKLOG
+        bench.deliver(bench.orders(bench.managers))
+        testbed.rig.settle()
+        first = bench.zine.read().state.batches + 1
+        took = timed(lambda: bench.run("tick"))
+        sent = [delivery.result for delivery in bench.outbox().since(first)]
+        assert sent == ["sent"] * BACKLOG and bench.ordered() == BACKLOG
         return took
 
     def bare() -> float:
-        [receipt] = paper.last_mails(paper.managers[:1]).values()
-        stand.rig.settle()
-        return timed(lambda: _bare_backlog(paper, receipt.raw))
+        [receipt] = bench.last_mails(bench.managers[:1]).values()
+        testbed.rig.settle()
+        return timed(lambda: _bare_backlog(bench, receipt.raw))
 
     pbem, loop = medians(BACKLOGS, ours, bare)
     yield ratio(f"A backlog of {BACKLOG:,} orders", pbem, "a bare fetch and replies", loop, 3)
@@ -75,27 +75,27 @@ def _bare_replies(rig: Rig, address: str, sink: Sink, done: threading.Event) -> 
                     smtp.sendmail(address, "manager@example.net", raw)
 
 
-def receipt(stand: Stand) -> Iterator[Figure]:
+def receipt(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink:
-        paper, bare = stand.zine(sink, RECEIPTS), Paper(stand.rig, stand.folder)
-        orders, done = cycle(paper.orders(paper.managers)), threading.Event()
-        loop = threading.Thread(target=_bare_replies, args=(stand.rig, bare.address, sink, done))
+        bench, bare = testbed.zine(sink, RECEIPTS), BenchZine(testbed.rig, testbed.folder)
+        orders, done = cycle(bench.orders(bench.managers)), threading.Event()
+        loop = threading.Thread(target=_bare_replies, args=(testbed.rig, bare.address, sink, done))
 
-        def answered(by: Paper) -> float:
+        def answered(by: BenchZine) -> float:
             time.sleep(1)  # until it idles again
             expected = sink.count + 1
-            by.put([next(orders)])
+            by.deliver([next(orders)])
             return timed(lambda: sink.wait_for(expected))
 
-        with paper.daemon():
+        with bench.daemon():
             loop.start()
             try:
                 time.sleep(3)
-                pbem, other = medians(RECEIPTS, lambda: answered(paper), lambda: answered(bare))
+                pbem, other = medians(RECEIPTS, lambda: answered(bench), lambda: answered(bare))
             finally:
                 done.set()
                 loop.join()
-        assert paper.ordered() == RECEIPTS
+        assert bench.ordered() == RECEIPTS
     work, beside = "From an order's arrival to its receipt", f"a bare IDLE loop: {seconds(other)}"
     more = pbem - other
     yield Figure(work, seconds(pbem), beside, f"{more:+.2f} s", "≤ +0.5 s", more <= 0.5)

@@ -9,40 +9,40 @@ from functools import partial
 from benchmarks.figures import Figure, medians, memory, ratio, timed
 from benchmarks.mailing import MANAGERS, mail_issue
 from benchmarks.sink import Sink
-from benchmarks.stand import Stand, megabytes
+from benchmarks.zines import Testbed, megabytes
 from pbem.app import App
 from tests.harness import FIRST, typed
 
-RUNS, QUICK_RUNS, MOST = 3, 7, 15
+RUNS, QUICK_RUNS, MAX_RATIO = 3, 7, 15
 
 
-def _round(stand: Stand, sink: Sink, boxers: int) -> float:
+def _round(testbed: Testbed, sink: Sink, boxers: int) -> float:
     """Reading the orders, closing, approving, the mailing and the archive."""
-    paper = stand.zine(sink, boxers)
-    paper.put(paper.orders(paper.managers))
-    expected = sink.count + 2 * len(paper.managers) + 2
-    with closing(App(paper.zine)) as app:
-        steps = app.tick, partial(paper.act, "close"), app.tick
-        took = sum(map(timed, (*steps, partial(paper.act, "approve"), app.tick)))
+    bench = testbed.zine(sink, boxers)
+    bench.deliver(bench.orders(bench.managers))
+    expected = sink.count + 2 * len(bench.managers) + 2
+    with closing(App(bench.zine)) as app:
+        steps = app.tick, partial(bench.act, "close"), app.tick
+        took = sum(map(timed, (*steps, partial(bench.act, "approve"), app.tick)))
     sink.wait_for(expected)
     return took
 
 
-def boxers(stand: Stand) -> Iterator[Figure]:
+def boxers(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink:
-        large, small = medians(RUNS, *(partial(_round, stand, sink, n) for n in (1000, 100)))
-    yield ratio("A whole round with 1,000 boxers", large, "100", small, MOST)
+        large, small = medians(RUNS, *(partial(_round, testbed, sink, n) for n in (1000, 100)))
+    yield ratio("A whole round with 1,000 boxers", large, "100", small, MAX_RATIO)
 
 
-def readers(stand: Stand) -> Iterator[Figure]:
+def readers(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink:
-        many, few = (stand.zine(sink, MANAGERS, count) for count in (10_000, 1000))
+        many, few = (testbed.zine(sink, MANAGERS, count) for count in (10_000, 1000))
         with many.daemon() as daemon, few.daemon():
             large, small = medians(
                 RUNS, partial(mail_issue, many, sink, 10_000), partial(mail_issue, few, sink, 1000)
             )
             peak, idle = megabytes(daemon.pid, "VmHWM"), megabytes(daemon.pid)
-    yield ratio("An issue with its PDF to 10,000 readers", large, "1,000", small, MOST)
+    yield ratio("An issue with its PDF to 10,000 readers", large, "1,000", small, MAX_RATIO)
     yield memory("The daemon's peak meanwhile", peak, 250)
     yield memory("The daemon, idle afterwards", idle, 100)
 
@@ -62,22 +62,22 @@ def _parts(kind: str, size: int) -> str:
     )
 
 
-def mail_size(stand: Stand) -> Iterator[Figure]:
+def mail_size(testbed: Testbed) -> Iterator[Figure]:
     with Sink() as sink:
-        paper = stand.zine(sink, 6 * QUICK_RUNS)
-        welcomes = paper.last_mails(paper.managers)
+        bench = testbed.zine(sink, 6 * QUICK_RUNS)
+        welcomes = bench.last_mails(bench.managers)
 
         def read(kind: str, size: int) -> float:
             sender, welcome = welcomes.popitem()
-            head = f"From: {sender}\nTo: {paper.address}\nIn-Reply-To: {welcome.id}\n"
-            paper.put([(head + _parts(kind, size)).replace("\n", "\r\n").encode()])
+            head = f"From: {sender}\nTo: {bench.address}\nIn-Reply-To: {welcome.id}\n"
+            bench.deliver([(head + _parts(kind, size)).replace("\n", "\r\n").encode()])
             return timed(app.tick)
 
-        with closing(App(paper.zine)) as app:
+        with closing(App(bench.zine)) as app:
             app.tick()
             for kind, kb in (("text", 900), ("HTML", 900), ("a photo", 29_000)):
                 trials = (partial(read, kind, size) for size in (kb * 1000, kb * 100))
                 large, small = medians(QUICK_RUNS, *trials)
                 work = f"An order with {kb:,} KB of {kind}"
-                yield ratio(work, large, f"{kb // 10:,} KB", small, MOST)
-        assert paper.ordered() == len(paper.managers)
+                yield ratio(work, large, f"{kb // 10:,} KB", small, MAX_RATIO)
+        assert bench.ordered() == len(bench.managers)

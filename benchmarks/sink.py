@@ -11,7 +11,7 @@ from tests.rig import eventually
 from tests.web.desk import free_port
 
 HOST = "127.0.0.1"
-PATIENCE = 900  # seconds
+TIMEOUT = 900  # seconds
 
 
 def listens(port: int) -> bool:
@@ -36,7 +36,7 @@ class Sink:
 
     def wait_for(self, count: int) -> None:
         with self._counted:
-            if not self._counted.wait_for(lambda: self.count >= count, PATIENCE):
+            if not self._counted.wait_for(lambda: self.count >= count, TIMEOUT):
                 raise TimeoutError(f"smtp-sink has {self.count} mails of {count}")
 
     def _listen(self) -> None:

@@ -23,6 +23,6 @@ def demo(
             "The demo needs its mail servers. Install pbem with the extra `demo`, as in "
             "`pip install '.[demo]'`."
         )
-    from pbem.demo.show import perform
+    from pbem.demo.playthrough import run_demo
 
-    perform(out, seasons, show, play=play)
+    run_demo(out, seasons, show, play=play)

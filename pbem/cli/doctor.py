@@ -16,13 +16,13 @@ def doctor(
     ] = 60,
 ) -> None:
     """Check the set-up, and say how to mend what is wrong."""
-    from pbem.setup.doctor import examine
+    from pbem.setup.doctor import run_checks
 
     screen, verdicts = Screen(), []
-    for finding in examine(context.obj, wait):
-        label = f"{finding.verdict:5}{finding.topic:12}"
-        screen.item(label, finding.text, _STYLES[finding.verdict])
-        verdicts.append(finding.verdict)
+    for result in run_checks(context.obj, wait):
+        label = f"{result.verdict:5}{result.topic:12}"
+        screen.item(label, result.text, _STYLES[result.verdict])
+        verdicts.append(result.verdict)
     if "FAIL" in verdicts:
         screen.line("\nThe zine cannot run like this.", "bold red")
         raise typer.Exit(1)

@@ -62,10 +62,10 @@ def init(
         line = _ask("Password", None, hidden=True) if at_terminal else sys.stdin.readline()
         flags["password-stdin"] = line.rstrip("\r\n")
     interview = Interview(flags, _ask if at_terminal and sys.stdout.isatty() else None, show)
-    interview.hold()
-    interview.form.write(path)
+    interview.run()
+    interview.new.write(path)
 
-    settings = interview.form.settings
+    settings = interview.new.settings
     show(f"Wrote {path}, which only you can read.")
     if settings.web:
         show("The web desk's password is in it, under [web].")

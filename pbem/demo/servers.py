@@ -46,7 +46,7 @@ class Servers:
 
     def __init__(self, now: Callable[[], datetime], password: str = "demo") -> None:
         self.password = password
-        self._post = _PostOffice(now, password)
+        self._store = _MailStore(now, password)
         self._listeners: list[asyncio.Server] = []
         self._transports: set[asyncio.WriteTransport] = set()
 
@@ -68,18 +68,18 @@ class Servers:
 
     def deliver(self, address: str, raw: bytes, folder: str = "INBOX") -> None:
         """Puts a mail, unchanged, into a folder, which is made if need be."""
-        self._call(self._post.deliver(address, raw, folder))
+        self._call(self._store.deliver(address, raw, folder))
 
     def mails(self, address: str) -> list[bytes]:
         """The inbox of an address, oldest first."""
-        return self._call(self._post.mails(address))
+        return self._call(self._store.mails(address))
 
     def _call(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     async def _listen(self) -> None:
         config = _Config()
-        imap = IMAPServer(_Login(config, self._post), config)
+        imap = IMAPServer(_Login(config, self._store), config)
         transports = self._transports
 
         async def serve_imap(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -100,9 +100,9 @@ class Servers:
 
         def serve_smtp() -> Smtp:
             return Smtp(
-                self._post,
+                self._store,
                 hostname="mail.example.org",
-                authenticator=self._post.authenticate,
+                authenticator=self._store.authenticate,
                 auth_require_tls=False,
                 enable_SMTPUTF8=True,
                 loop=self._loop,
@@ -117,7 +117,9 @@ class Servers:
     async def _hang_up(self) -> None:
         for listener in self._listeners:
             self._loop.remove_reader(listener.sockets[0].fileno())
-        for _ in range(5):  # a connection that was just accepted takes some turns to be known
+        for _ in range(
+            5
+        ):  # a connection that was just accepted is registered a few loop turns later
             await asyncio.sleep(0)
         for listener in self._listeners:
             listener.close()
@@ -130,12 +132,12 @@ class Servers:
 
 
 def _owner(address: str) -> str | None:
-    """The mailbox to which an address leads, if it is one of ours."""
+    """The address without any +tag, or None if it has no mailbox here."""
     found = re.fullmatch(r"([^@+\s]+)(?:\+[^@]*)?(@example\.(?:org|net|com))", address.lower())
     return found[1] + found[2] if found else None
 
 
-class _PostOffice:
+class _MailStore:
     """The mailboxes, and aiosmtpd's handler that fills them."""
 
     def __init__(self, now: Callable[[], datetime], password: str) -> None:
@@ -217,13 +219,13 @@ _login_methods = cache(SASLAuth.defaults)
 
 
 class _Login(backend.Login):
-    def __init__(self, config: _Config, post: _PostOffice) -> None:
+    def __init__(self, config: _Config, store: _MailStore) -> None:
         super().__init__(config)
-        self.post = post
+        self.store = store
 
     async def authenticate(self, credentials: ServerCredentials) -> backend.Identity:
         user = credentials.authcid
-        if _owner(user) is None or not credentials.verify(ClearIdentity(user, self.post.password)):
+        if _owner(user) is None or not credentials.verify(ClearIdentity(user, self.store.password)):
             raise InvalidAuth
         return _Identity(user, self, None, frozenset())
 
@@ -235,9 +237,9 @@ class _Identity(backend.Identity):
     @asynccontextmanager
     async def new_session(self) -> AsyncIterator[backend.Session]:
         assert isinstance(self.login, _Login)
-        post = self.login.post
-        session = _Session(self.name, self.config, await post.mailbox(self.name), FilterSet())
-        session.now = post.now
+        store = self.login.store
+        session = _Session(self.name, self.config, await store.mailbox(self.name), FilterSet())
+        session.now = store.now
         yield session
 
 

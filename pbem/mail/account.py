@@ -20,8 +20,8 @@ class LoginRefused(MailError):
     """Trying again with the same secret will not help."""
 
 
-class Restraint:
-    """Keeps a refused secret from being tried again soon: providers lock such accounts."""
+class LoginLimiter:
+    """Does not try a refused password again for a while, as providers lock such accounts."""
 
     def __init__(self) -> None:
         self._refused: tuple[str, float, str] | None = None
@@ -45,8 +45,8 @@ class Account:
     port: int
     security: Literal["tls", "starttls", "none"]
     user: str | None
-    password: Callable[[], str]  # asked at each login, as it may come from a command
+    password: Callable[[], str]  # called at each login, as it may run a command
     ca_file: Path | None = None
     timeout: float = 30
-    oauth: bool = False  # `password` gives an access token
-    restraint: Restraint = field(default_factory=Restraint, init=False, compare=False)
+    oauth: bool = False  # if true, `password` returns an access token
+    login_limiter: LoginLimiter = field(default_factory=LoginLimiter, init=False, compare=False)

@@ -1,4 +1,4 @@
-"""From the settings to an account, with its password or its OAuth2 tokens."""
+"""Makes an `Account` from the settings, with its password or its OAuth2 tokens."""
 
 import os
 import subprocess
@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pbem.errors import SettingsError
 from pbem.mail.account import Account, MailError
-from pbem.mail.link import Table
-from pbem.settings.model import Guarded, Server, Settings
+from pbem.mail.connection import ServerTable
+from pbem.settings.model import PasswordTable, Server, Settings
 
-# Beside pbem.toml and not among the data: an old token from a backup would be of no use.
+# It lies beside pbem.toml and is not backed up, as an old token would be of no use.
 TOKEN_FILE = "oauth.json"
 
 PORTS = {
@@ -21,19 +21,19 @@ PORTS = {
 
 
 class NoPassword(SettingsError, MailError):
-    """A fault of the settings, which to a running zine is an outage."""
+    """A command reports it as wrong settings. A running zine treats it as an outage and retries."""
 
 
-def account(settings: Settings, table: Table, home: Path) -> Account:
+def account(settings: Settings, table: ServerTable, home: Path) -> Account:
     server: Server = getattr(settings, table)
     ca_file = home / server.ca_file.expanduser() if server.ca_file else None
     if ca_file and not ca_file.is_file():
         raise SettingsError(f"{table}.ca_file: there is no file {ca_file}.")
     secret: Callable[[], str] = partial(password, server, table, home)
     if server.password_env:
-        secret()  # a variable that is not set now never will be
+        secret()  # fail early, as a variable cannot be set in a running process
     if server.auth == "oauth" and settings.oauth:
-        from pbem.mail.oauth import Tokens  # large, and most zines do without
+        from pbem.mail.oauth import Tokens  # slow to import, and most zines do not need it
 
         secret = Tokens(settings.oauth, home / TOKEN_FILE).access_token
     return Account(
@@ -48,7 +48,7 @@ def account(settings: Settings, table: Table, home: Path) -> Account:
     )
 
 
-def password(keys: Guarded, table: str, home: Path) -> str:
+def password(keys: PasswordTable, table: str, home: Path) -> str:
     """Empty if the table gives none."""
     if keys.password_env:
         if keys.password_env not in os.environ:

@@ -1,4 +1,4 @@
-"""Waking up when mail comes. Only a hint: whoever is woken must poll now and then as well."""
+"""Uses IMAP's IDLE to hear of new mail. It can miss some, so the caller must also poll."""
 
 import logging
 import socket
@@ -11,7 +11,7 @@ from imapclient import IMAPClient
 
 from pbem.errors import PbemError
 from pbem.mail.account import Account
-from pbem.mail.imap_login import FAILURES, connect, drop, examine
+from pbem.mail.imap import FAILURES, connect, drop, examine
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ LONGEST_PAUSE = 300.0
 
 
 class Watcher:
-    """Calls `on_mail`, from its own thread, once it watches and whenever the folder has changed."""
+    """Calls `on_mail` from its own thread, after the first connection and after each change."""
 
     def __init__(self, account: Account, folder: str, on_mail: Callable[[], None]) -> None:
         self._account = account
@@ -40,7 +40,7 @@ class Watcher:
         self._stopped.set()
         if (connection := self._socket) is not None:
             with suppress(OSError):
-                # Ends a blocked read. SSLSocket's own method would pull TLS from under the reader.
+                # Ends a blocked read. SSLSocket.shutdown would drop the TLS state that it uses.
                 socket.socket.shutdown(connection, socket.SHUT_RDWR)
         if self._thread.is_alive():
             # A thread that is still connecting cannot be interrupted. It ends by itself, silently.
@@ -77,7 +77,7 @@ class Watcher:
             if seen != self._seen and not self._stopped.is_set():
                 self._seen = seen
                 self._on_mail()
-            elif woken:  # for nothing: a talkative server must not make us spin
+            elif woken:  # but nothing changed; a talkative server must not cause a busy loop
                 self._stopped.wait(SHORTEST_PAUSE / 2)
             client.idle()
             client.socket().settimeout(RENEW_AFTER)

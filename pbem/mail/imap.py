@@ -1,25 +1,28 @@
-"""Reading the zine's mailbox, which is never changed by it."""
+"""Logs in to the IMAP server and reads the zine's mailbox, without changing the mail in it."""
 
+import re
+import socket
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, TypeVar
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
-from pbem.mail import link
+from pbem.mail import connection
 from pbem.mail.account import Account, MailError
-from pbem.mail.clock import FOLDER, read_clock
-from pbem.mail.imap_login import FAILURES, answer, connect, drop, examine
-from pbem.mail.junk import find_junk
+from pbem.mail.junk_folder import find_junk
+from pbem.mail.server_clock import FOLDER, read_clock
 
 BATCH_MAILS = 250
 BATCH_BYTES = 8_000_000  # a larger mail makes a batch of its own
-HEADER_BYTES = 65_536  # of an oversized mail, which might be all header
-
+HEADER_BYTES = 65_536  # the most that is fetched of an oversized mail's headers
 T = TypeVar("T")
+# imapclient raises ValueError on some garbled answers, and socket on a malformed host name.
+FAILURES = (OSError, IMAPClientError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Inbox:
         """All mail after the position, in UID order. Mail from before `since` is passed over."""
         task = f'read the folder "{folder}"'
         since = since.replace(microsecond=0)  # the server rounds arrival times down
-        position, uids = self._run(task, partial(self._news, folder, after))
+        position, uids = self._run(task, partial(self._new_uids, folder, after))
         if not uids and position != after:
             yield Batch(position, [])
         while uids:
@@ -88,13 +91,14 @@ class Inbox:
         return self._run(f'keep a clock probe in the folder "{FOLDER}"', read_clock)
 
     def end(self, folder: str) -> Position:
-        """The position that has all of the folder's present mail behind it."""
-        position, uids = self._run(f'read the folder "{folder}"', partial(self._news, folder, None))
+        """The position after the last mail that is now in the folder."""
+        task = f'read the folder "{folder}"'
+        position, uids = self._run(task, partial(self._new_uids, folder, None))
         return Position(position.validity, max(uids, default=0))
 
     def certificate_expiry(self) -> datetime | None:
         """Logs in to learn it. None without TLS."""
-        return self._run("log in", lambda client: link.certificate_expiry(client.socket()))
+        return self._run("log in", lambda client: connection.certificate_expiry(client.socket()))
 
     def close(self) -> None:
         if self._client is not None:
@@ -102,7 +106,7 @@ class Inbox:
             self._client = None
 
     def _run(self, task: str, work: Callable[[IMAPClient], T]) -> T:
-        """Does repeatable work: once more on a new connection if a kept one fails."""
+        """If the kept connection fails, the work is repeated once on a new one."""
         if self._client is not None:
             try:
                 return self._attempt(task, work)
@@ -117,11 +121,11 @@ class Inbox:
         except BaseException as error:
             self.close()  # it may be in mid-command
             if isinstance(error, IMAPClientError) and not isinstance(error, IMAPClientAbortError):
-                what = f"failed to {task} ({link.one_line(answer(error))})"
+                what = f"failed to {task} ({connection.one_line(answer(error))})"
                 advice = "If this lasts, check that the mailbox of imap.user works and has room"
-                raise link.failure(self._account, "imap", what, advice) from error
+                raise connection.failure(self._account, "imap", what, advice) from error
             if isinstance(error, FAILURES):
-                raise link.broken(self._account, "imap", error) from error
+                raise connection.broken(self._account, "imap", error) from error
             raise
 
     def _validity(self, client: IMAPClient, folder: str) -> int:
@@ -130,7 +134,7 @@ class Inbox:
             raise IMAPClientError("it names no UIDVALIDITY")
         return int(state[b"UIDVALIDITY"])
 
-    def _news(
+    def _new_uids(
         self, folder: str, after: Position | None, client: IMAPClient
     ) -> tuple[Position, list[int]]:
         validity = self._validity(client, folder)
@@ -148,7 +152,7 @@ class Inbox:
         max_bytes: int,
         client: IMAPClient,
     ) -> Batch:
-        """Reads the first of these mails, as many as make a batch."""
+        """Fetches as many of these mails as fit into one batch, from the first on."""
         if self._validity(client, folder) != validity:
             raise IMAPClientError("its mail was renumbered meanwhile")
         listed = client.fetch(uids[:BATCH_MAILS], ["INTERNALDATE", "RFC822.SIZE"])
@@ -184,7 +188,7 @@ class Inbox:
         return Batch(Position(validity, last), arrivals)
 
     def _require_expunged(self, client: IMAPClient, folder: str, uids: list[int]) -> None:
-        """A mail that is still there may hold an order, so the position must not pass it."""
+        """Raises if the server has a mail but did not deliver it, as it may hold an order."""
         examine(client, self._account, folder)
         if withheld := client.search(["UID", ",".join(map(str, uids))]):
             raise IMAPClientError(f"it lists the mail with UID {withheld[0]} but does not give it")
@@ -192,3 +196,95 @@ class Inbox:
 
 def _content(item: dict[bytes, Any]) -> bytes:
     return next((value for key, value in item.items() if key.startswith(b"BODY[")), None) or b""
+
+
+def connect(account: Account) -> IMAPClient:
+    """Connects and logs in."""
+    if not account.user:
+        raise MailError("Reading mail needs a login. Set imap.user.")
+    password = account.password()
+    with account.login_limiter.trying(password):
+        return _connect(account, account.user, password)
+
+
+def _connect(account: Account, user: str, password: str) -> IMAPClient:
+    context = None if account.security == "none" else connection.tls_context(account, "imap")
+    try:
+        client = IMAPClient(
+            account.host,
+            account.port,
+            ssl=account.security == "tls",
+            ssl_context=context,
+            timeout=account.timeout,
+        )
+        try:
+            client.normalise_times = False
+            # imaplib writes some commands in pieces, which would each wait 40 ms for an ACK.
+            client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if account.security == "starttls":
+                if not client.has_capability("STARTTLS"):
+                    raise connection.no_starttls(account, "imap")
+                client.starttls(context)
+            _log_in(client, account, user, password)
+        except BaseException:
+            drop(client)
+            raise
+    except FAILURES as error:
+        raise connection.broken(account, "imap", error) from error
+    return client
+
+
+def drop(client: IMAPClient) -> None:
+    """Closes without LOGOUT, for which a dead server would keep us waiting."""
+    with suppress(OSError):
+        client.shutdown()
+
+
+def answer(error: Exception) -> str:
+    """The server's own words in one of imapclient's errors."""
+    return re.sub(r"^b(['\"])(.*)\1$", r"\2", str(error))
+
+
+def examine(client: IMAPClient, account: Account, folder: str) -> dict[bytes, Any]:
+    """Opens a folder read-only. This also makes the server show what has come since."""
+    try:
+        state: dict[bytes, Any] = client.select_folder(folder, readonly=True)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError as error:
+        what = f'cannot open the folder "{folder}" ({connection.one_line(answer(error))})'
+        advice = "Check imap.folder and imap.junk_folder"
+        raise connection.failure(account, "imap", what, advice) from error
+    return state
+
+
+def _log_in(client: IMAPClient, account: Account, user: str, password: str) -> None:
+    # imaplib's LOGIN takes only ASCII, and does not quote the user.
+    simple = re.fullmatch(r"[\w@.+=/-]+", user, re.ASCII) and re.fullmatch(r"[ -~]*", password)
+    try:
+        if account.oauth:
+            _present_token(client, account, password)
+        elif simple and not client.has_capability("LOGINDISABLED"):
+            client.login(user, password)
+        elif client.has_capability("AUTH=PLAIN"):
+            client.plain_login(user, password)
+        elif simple:
+            what = "takes no password on this connection"
+            raise connection.failure(account, "imap", what, "Check imap.security and imap.port")
+        else:
+            what = "offers no login that allows special characters"
+            raise connection.failure(account, "imap", what, "Check imap.user and imap.password")
+    except LoginError as error:
+        if isinstance(error.__context__, IMAPClientAbortError):
+            what = "closed the connection during the login"
+            advice = "If this lasts, check imap.user and imap.password"
+            raise connection.failure(account, "imap", what, advice) from None
+        raise connection.login_refused(account, "imap", answer(error), password) from None
+
+
+def _present_token(client: IMAPClient, account: Account, token: str) -> None:
+    if not client.has_capability("AUTH=XOAUTH2"):
+        raise connection.no_oauth(account, "imap")
+    # A refusal comes as a second challenge and needs an empty reply, which `oauth2_login` omits.
+    lines = iter([connection.xoauth2(account, token).encode()])
+    client.sasl_login("XOAUTH2", lambda _challenge: next(lines, b""))

@@ -1,4 +1,4 @@
-"""OAuth2 for Microsoft and Google: consent once in any browser, then tokens that renew."""
+"""OAuth2 for Microsoft and Google: the GM consents once, and the tokens are then renewed."""
 
 import os
 import secrets
@@ -16,8 +16,8 @@ from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.errors import PbemError
-from pbem.mail.account import LoginRefused, MailError, Restraint
-from pbem.mail.link import one_line
+from pbem.mail.account import LoginLimiter, LoginRefused, MailError
+from pbem.mail.connection import one_line
 from pbem.settings.model import OAuth
 
 # Nothing listens there, and nothing needs to: the GM copies the address from his browser.
@@ -30,22 +30,22 @@ _WRONG_CLIENT = ("invalid_client", "unauthorized_client", "invalid_request", "de
 
 
 @dataclass(frozen=True)
-class Authority:
+class Endpoints:
     authorization_url: str
     token_url: str
     scope: str
-    wishes: Mapping[str, str]
+    parameters: Mapping[str, str]
 
 
-_AUTHORITIES = {
-    "microsoft": Authority(
+_ENDPOINTS = {
+    "microsoft": Endpoints(
         "https://login.microsoftonline.com/common/oauth2/v2.0/authorize",
         "https://login.microsoftonline.com/common/oauth2/v2.0/token",
         "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send "
         "offline_access",
         {},
     ),
-    "google": Authority(
+    "google": Endpoints(
         "https://accounts.google.com/o/oauth2/v2/auth",
         "https://oauth2.googleapis.com/token",
         "https://mail.google.com/",
@@ -74,35 +74,38 @@ class Tokens:
 
     def __init__(self, settings: OAuth, file: Path) -> None:
         self._settings, self._file = settings, file
-        self._authority = _AUTHORITIES[settings.provider]
-        self._token_url = settings.token_url or self._authority.token_url
-        self._restraint = Restraint()
+        self._endpoints = _ENDPOINTS[settings.provider]
+        self._token_url = settings.token_url or self._endpoints.token_url
+        self._limiter = LoginLimiter()
 
     def access_token(self) -> str:
-        # A renewal may void the old refresh token, so only one of us renews.
+        # A renewal may void the old refresh token, so only one process may renew at a time.
         with self._locked():
             grant = self._load()
             if not grant.fresh:
-                with self._restraint.trying(grant.refresh_token), self._asking() as session:
+                with (
+                    self._limiter.trying(grant.refresh_token),
+                    self._token_request() as session,
+                ):
                     answer = session.refresh_token(self._token_url, grant.refresh_token)
                     grant = _grant({"refresh_token": grant.refresh_token, **answer})
                 self._save(grant)
             return grant.access_token
 
     def consent(self, user: str) -> tuple[str, Callable[[str], None]]:
-        """The page to open, and what takes the address at which the browser ends up."""
+        """The page to open, and a function to call with the address where the browser ends up."""
         verifier = secrets.token_urlsafe(48)
         url, state = self._session().create_authorization_url(
-            self._settings.authorization_url or self._authority.authorization_url,
+            self._settings.authorization_url or self._endpoints.authorization_url,
             code_verifier=verifier,
-            scope=self._authority.scope,
+            scope=self._endpoints.scope,
             login_hint=user,
-            **self._authority.wishes,
+            **self._endpoints.parameters,
         )
 
         def finish(address: str) -> None:
             code = _code(address, state)
-            with self._asking() as session:
+            with self._token_request() as session:
                 answer = session.fetch_token(self._token_url, code=code, code_verifier=verifier)
                 if not answer.get("refresh_token"):
                     raise MailError(
@@ -127,7 +130,7 @@ class Tokens:
         )
 
     @contextmanager
-    def _asking(self) -> Iterator[OAuth2Session]:
+    def _token_request(self) -> Iterator[OAuth2Session]:
         server = f"The token server {urlsplit(self._token_url).netloc}"
         try:
             with self._session() as session:

@@ -1,19 +1,20 @@
-"""Handing mail to the SMTP server, one recipient at a time."""
+"""Logs in to the SMTP server and sends mail, to one recipient at a time."""
 
 import re
 import smtplib
+from base64 import b64encode
 from collections.abc import Container
 from contextlib import suppress
 from datetime import datetime
 
-from pbem.mail import link
+from pbem.mail import connection
 from pbem.mail.account import Account, MailError
-from pbem.mail.refusals import Stage, trouble_of
-from pbem.mail.smtp_login import Reply, answer, connect
+from pbem.mail.smtp_refusals import Stage, account_fault
 
 # Servers scan a mail before they accept it, and giving up too early would send it twice.
-DATA_PATIENCE = 4
+DATA_TIMEOUT_FACTOR = 4
 _SUCCESS = range(200, 300)
+Reply = tuple[int, bytes | str]
 
 
 class Undeliverable(Exception):
@@ -45,7 +46,8 @@ class SmtpSender:
             try:
                 return self._attempt(self._smtp, sender, recipient, message)
             except MailError:
-                # It may have gone stale, or have carried as many mails as one connection may.
+                # The connection may be stale or at its limit, so a new one is worth a try,
+                # unless that could send the mail twice.
                 if self._maybe_sent:
                     raise
         self._smtp = connect(self._account, self._hostname)
@@ -54,7 +56,7 @@ class SmtpSender:
     def certificate_expiry(self) -> datetime | None:
         """Logs in to learn it. None without TLS."""
         self._smtp = self._smtp or connect(self._account, self._hostname)
-        return link.certificate_expiry(self._smtp.sock)
+        return connection.certificate_expiry(self._smtp.sock)
 
     def close(self) -> None:
         if self._smtp is not None:
@@ -80,7 +82,7 @@ class SmtpSender:
         except BaseException as error:
             self._drop()
             if isinstance(error, OSError):
-                raise link.broken(self._account, "smtp", error) from error
+                raise connection.broken(self._account, "smtp", error) from error
             raise
 
     def _transact(self, smtp: smtplib.SMTP, sender: str, recipient: str, message: bytes) -> None:
@@ -96,30 +98,30 @@ class SmtpSender:
         if not (source + target).isascii():
             options += " SMTPUTF8"
         smtp.command_encoding = "utf-8"
-        self._announce(smtp, f"MAIL FROM:{source}{options}", f"RCPT TO:{target}")
+        self._send_envelope(smtp, f"MAIL FROM:{source}{options}", f"RCPT TO:{target}")
         self._check("DATA", self._data(smtp, message))
 
-    def _announce(self, smtp: smtplib.SMTP, mail: str, rcpt: str) -> None:
-        """All that precedes the message: in one round trip, if the server allows (RFC 2920)."""
+    def _send_envelope(self, smtp: smtplib.SMTP, mail: str, rcpt: str) -> None:
+        """Sends MAIL, RCPT and DATA, in one round trip if the server allows it (RFC 2920)."""
         steps: list[tuple[Stage, str]] = [("MAIL", mail), ("RCPT", rcpt), ("DATA", "DATA")]
-        if together := smtp.has_extn("pipelining"):
+        if pipelined := smtp.has_extn("pipelining"):
             smtp.send("".join(f"{command}\r\n" for _stage, command in steps))
         while steps:
             stage, command = steps.pop(0)
-            reply = smtp.getreply() if together else smtp.docmd(command)
+            reply = smtp.getreply() if pipelined else smtp.docmd(command)
             try:
                 self._check(stage, reply, good=(354,) if stage == "DATA" else _SUCCESS)
             except Undeliverable:
                 with suppress(OSError):
-                    # A server that invites the message all the same would take RSET for its text.
-                    if together and 354 in [smtp.getreply()[0] for _ in steps]:
+                    # A server that accepted DATA anyway would read our RSET as the message.
+                    if pipelined and 354 in [smtp.getreply()[0] for _ in steps]:
                         smtp.close()
                 raise
 
     def _data(self, smtp: smtplib.SMTP, message: bytes) -> Reply:
-        """smtplib's own `data` spends more time on doubling dots than on sending."""
+        """Replaces smtplib's `data`, which takes longer to escape dots than to send the mail."""
         assert smtp.sock
-        smtp.sock.settimeout(DATA_PATIENCE * self._account.timeout)
+        smtp.sock.settimeout(DATA_TIMEOUT_FACTOR * self._account.timeout)
         self._maybe_sent = True
         first = b"." if message.startswith(b".") else b""
         last = b".\r\n" if message.endswith(b"\r\n") else b"\r\n.\r\n"
@@ -136,11 +138,11 @@ class SmtpSender:
         said = answer(reply)
         if not 400 <= code < 600:
             raise smtplib.SMTPException(said)
-        trouble = trouble_of(stage, said, logged_in=bool(self._account.user))
-        if trouble is None:
+        fault = account_fault(stage, said, logged_in=bool(self._account.user))
+        if fault is None:
             raise Undeliverable(said, permanent=code >= 500)
-        what, advice = trouble.value
-        raise link.failure(self._account, "smtp", f"{what} ({said})", advice)
+        what, advice = fault.value
+        raise connection.failure(self._account, "smtp", f"{what} ({said})", advice)
 
 
 def _path(address: str, utf8: bool) -> str | None:
@@ -148,9 +150,80 @@ def _path(address: str, utf8: bool) -> str | None:
     name, at, domain = address.rpartition("@")
     if not address.isprintable() or re.search("[<>]", address) or not (utf8 or name.isascii()):
         return None
-    # Python's IDNA is the old one, which would turn ß into ss: another domain.
+    # Python's "idna" codec would turn ß into ss, which is a different domain.
     domain = ".".join(
         label if label.isascii() else "xn--" + label.lower().encode("punycode").decode()
         for label in domain.split(".")
     )
     return f"<{name}{at}{domain}>"
+
+
+def answer(reply: Reply) -> str:
+    return f"{reply[0]} {connection.one_line(reply[1])}"
+
+
+def connect(account: Account, hostname: str) -> smtplib.SMTP:
+    password = account.password() if account.user else ""
+    with account.login_limiter.trying(password):
+        return _open(account, hostname, password)
+
+
+def _open(account: Account, hostname: str, password: str) -> smtplib.SMTP:
+    context = None if account.security == "none" else connection.tls_context(account, "smtp")
+    try:
+        where = account.host, account.port, hostname.encode("idna").decode()
+        smtp = (
+            smtplib.SMTP_SSL(*where, timeout=account.timeout, context=context)
+            if account.security == "tls"
+            else smtplib.SMTP(*where, timeout=account.timeout)
+        )
+        try:
+            smtp.ehlo_or_helo_if_needed()
+            if account.security == "starttls":
+                if not smtp.has_extn("starttls"):
+                    raise connection.no_starttls(account, "smtp")
+                smtp.starttls(context=context)
+                smtp.ehlo_or_helo_if_needed()
+            if account.user:
+                _log_in(smtp, account, password)
+        except BaseException:
+            smtp.close()
+            raise
+    except smtplib.SMTPResponseException as error:
+        what = f"turned us away ({answer((error.smtp_code, error.smtp_error))})"
+        advice = "If this lasts, check smtp.host, smtp.port and smtp.security"
+        raise connection.failure(account, "smtp", what, advice) from error
+    except (OSError, UnicodeError) as error:
+        raise connection.broken(account, "smtp", error) from error
+    return smtp
+
+
+def _log_in(smtp: smtplib.SMTP, account: Account, password: str) -> None:
+    """smtplib's own login takes only ASCII, and repeats a wrong password with every method."""
+
+    def encoded(text: str) -> str:
+        return b64encode(text.encode()).decode()
+
+    methods = smtp.esmtp_features.get("auth", "").upper().split()
+    if account.oauth:
+        if "XOAUTH2" not in methods:
+            raise connection.no_oauth(account, "smtp")
+        command, lines = "XOAUTH2", [encoded(connection.xoauth2(account, password))]
+    elif "PLAIN" in methods:
+        command, lines = "PLAIN", [encoded(f"\0{account.user}\0{password}")]
+    elif "LOGIN" in methods:
+        command, lines = "LOGIN", [encoded(str(account.user)), encoded(password)]
+    else:
+        what = "takes no password on this connection"
+        advice = "Check smtp.security and smtp.port, or leave out smtp.user"
+        raise connection.failure(account, "smtp", what, advice)
+    code, words = smtp.docmd("AUTH", command)
+    # XOAUTH2 sends a refusal as a further challenge, which needs an empty reply.
+    for line in [*lines, ""] if account.oauth else lines:
+        if code == 334:
+            code, words = smtp.docmd(line)
+    if code != 235:
+        said = f"{code} {words.decode(errors='replace')}"
+        if password:
+            said = said.replace(lines[-1], "***")
+        raise connection.login_refused(account, "smtp", said, password)

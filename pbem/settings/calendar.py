@@ -79,7 +79,7 @@ class Calendar:
         return self.instant(self.first.replace(year=year, month=month + 1, day=day))
 
     def next_deadline(self, now: datetime) -> datetime:
-        """The first that leaves half a period."""
+        """The first deadline that is at least half a period away."""
         earliest = now + self.period / 2
         longest = self.period * 31 / 30 if self.every.unit == "month" else self.period
         index = max(0, (earliest - self.deadline(0) - timedelta(hours=2)) // longest)

@@ -69,7 +69,7 @@ def _validated(model: type[M], table: dict[str, Any], within: tuple[str, ...]) -
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        # A misspelt key is also reported as a missing one, but the misspelling says more.
         fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     path = [part for part in fault["loc"] if isinstance(part, str) and part.isprintable()]
     key = ".".join((*within, *path))

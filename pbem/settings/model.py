@@ -57,7 +57,7 @@ Port = Annotated[int, Field(gt=0, lt=65536)]
 
 
 class Table(BaseModel, extra="forbid", frozen=True):
-    pass
+    """A table of the TOML file."""
 
 
 class ZineSettings(Table, frozen=True):
@@ -88,7 +88,7 @@ class Schedule(Table, frozen=True):
     auto_approve: Duration | None = None
 
 
-class Guarded(Table, frozen=True):
+class PasswordTable(Table, frozen=True):
     """A table with a password, which can be given in one of three ways."""
 
     password: SecretStr | None = None
@@ -107,7 +107,7 @@ class Guarded(Table, frozen=True):
         return self
 
 
-class Server(Guarded, frozen=True):
+class Server(PasswordTable, frozen=True):
     host: Annotated[str, Field(min_length=1)]
     port: Port | None = None
     security: Literal["tls", "starttls", "none"] = "tls"
@@ -150,7 +150,7 @@ class OAuth(Table, frozen=True):
     token_url: Annotated[str, AfterValidator(_safe_url)] | None = None
 
 
-class Web(Guarded, frozen=True):
+class Web(PasswordTable, frozen=True):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
     port: Port = 8025
     public_url: Annotated[str, AfterValidator(_https)] | None = None

@@ -1,70 +1,94 @@
 """Checks a zine's home, and then its mail servers. It writes nothing to the store."""
 
 import os
+import re
+import secrets
 import shutil
 import stat
 import tempfile
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from datetime import datetime
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.message import EmailMessage
+from email.utils import format_datetime
 from pathlib import Path
+from typing import Literal
 
 from pbem.app import open_zine, system_clock
 from pbem.errors import PbemError
-from pbem.mail.credentials import TOKEN_FILE, password
+from pbem.mail.account import LoginRefused
+from pbem.mail.connection import ServerTable
+from pbem.mail.credentials import TOKEN_FILE, account, password
+from pbem.mail.imap import Folder, Inbox, Position
+from pbem.mail.smtp import SmtpSender, Undeliverable
+from pbem.marks import OWN_HEADER
+from pbem.office.zine.health import CLOCK_TOLERANCE
 from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.transaction import Zine
 from pbem.rendering.printer import OVERRIDES, Printer
 from pbem.settings.file import FILE_NAME
-from pbem.setup.findings import Finding
-from pbem.setup.mail_checks import check_mail
+from pbem.settings.model import Server
+from pbem.setup.providers import provider_at
 
 LITTLE_ROOM = 100_000_000  # bytes
+EXPIRES_SOON = timedelta(days=14)
+POLL_EVERY = 0.5  # seconds
+_ANY_AGE = datetime.min.replace(tzinfo=UTC)
+_EXAMPLE = re.compile(r"(.*\.)?example\.(org|net|com)")
 
 
-def examine(
-    home: Path, patience: float, clock: Callable[[], datetime] = system_clock
-) -> Iterator[Finding]:
-    """`patience` is how many seconds the test mail may take."""
+@dataclass(frozen=True)
+class Result:
+    topic: str
+    verdict: Literal["ok", "warn", "FAIL", "skip"]  # only "FAIL" would stop the zine
+    text: str
+
+
+def run_checks(
+    home: Path, wait: float, clock: Callable[[], datetime] = system_clock
+) -> Iterator[Result]:
+    """`wait` is how many seconds the test mail may take."""
     try:
         zine = open_zine(home, clock)
     except PbemError as error:
-        yield Finding("Settings", "FAIL", str(error))
+        yield Result("Settings", "FAIL", str(error))
         return
     checks = {"Settings": _settings, "Files": _files, "Store": _store, "Templates": _templates}
     for topic, check in checks.items():
         try:
             yield from check(zine)
         except PbemError as error:
-            yield Finding(topic, "FAIL", str(error))
+            yield Result(topic, "FAIL", str(error))
         except OSError as error:
             trouble = f"Cannot use {error.filename or home}: {error.strerror}."
-            yield Finding(topic, "FAIL", f"{trouble} Check the folder's owner and its disk.")
-    yield from check_mail(zine, patience)
+            yield Result(topic, "FAIL", f"{trouble} Check the folder's owner and its disk.")
+    yield from _mail_servers(zine, wait)
 
 
-def _settings(zine: Zine) -> Iterator[Finding]:
+def _settings(zine: Zine) -> Iterator[Result]:
     if zine.settings.web:
         password(zine.settings.web, "web", zine.home)
     if not zine.store.revision() and zine.settings.calendar.deadline(0) < zine.clock():
         text = "schedule.first_deadline has passed, so a later one will be the first. Correct it."
-        yield Finding("Settings", "warn", text)
+        yield Result("Settings", "warn", text)
     else:
-        yield Finding("Settings", "ok", f"{zine.home / FILE_NAME} is in order.")
+        yield Result("Settings", "ok", f"{zine.home / FILE_NAME} is in order.")
 
 
-def _files(zine: Zine) -> Iterator[Finding]:
+def _files(zine: Zine) -> Iterator[Result]:
     data, settings = zine.store.folder, zine.settings
     for path in data.rglob("*"):
-        # As after one command with sudo. A scratch file may be gone by now.
+        # One command with sudo leaves such files. A temporary file may have vanished meanwhile.
         if not os.access(path, os.R_OK | os.W_OK) and path.exists():
             raise PbemError(f"You cannot write to {path}. Mend it with: sudo chown -R $USER {data}")
     with tempfile.TemporaryFile(dir=data if data.exists() else zine.home, buffering=0) as probe:
         probe.write(b"pbem")
 
-    guarded = (settings.imap, settings.smtp, settings.web)
+    tables = (settings.imap, settings.smtp, settings.web)
     private = [zine.home / TOKEN_FILE, data]
-    if any(t and t.password for t in guarded) or (settings.oauth and settings.oauth.client_secret):
+    if any(t and t.password for t in tables) or (settings.oauth and settings.oauth.client_secret):
         private.append(zine.home / FILE_NAME)
     warnings = [
         f"Other users have access to {path}. Mend it with: chmod go-rwx {path}"
@@ -78,14 +102,14 @@ def _files(zine: Zine) -> Iterator[Finding]:
         )
     if (free := shutil.disk_usage(zine.home).free) < LITTLE_ROOM:
         warnings.append(f"Only {free // 1_000_000} MB are free on the disk. Make room.")
-    yield from (Finding("Files", "warn", warning) for warning in warnings)
+    yield from (Result("Files", "warn", warning) for warning in warnings)
     if not warnings:
-        yield Finding("Files", "ok", "They can be written, and secrets are for their owner alone.")
+        yield Result("Files", "ok", "They can be written, and secrets are for their owner alone.")
 
 
-def _store(zine: Zine) -> Iterator[Finding]:
+def _store(zine: Zine) -> Iterator[Result]:
     if not zine.store.view().documents("zine"):
-        yield Finding("Store", "ok", "Empty. The zine begins with `pbem import` or `pbem run`.")
+        yield Result("Store", "ok", "Empty. The zine begins with `pbem import` or `pbem run`.")
         return
     tx = zine.read()
     for lengths in tx.unit.documents("journals"):
@@ -93,16 +117,157 @@ def _store(zine: Zine) -> Iterator[Finding]:
             tx.unit.entries(journal)
     waiting = len(Outbox(zine.store, tx.state).pending())
     facts = f"issue {tx.round.issue}, {len(tx.managers())} playing, {waiting} in the outbox"
-    yield Finding("Store", "ok", f"Intact: {facts}.")
+    yield Result("Store", "ok", f"Intact: {facts}.")
 
 
-def _templates(zine: Zine) -> Iterator[Finding]:
+def _templates(zine: Zine) -> Iterator[Result]:
     folder = zine.home / OVERRIDES
     if not folder.is_dir():
         return
     with closing(Printer(zine.settings.zine, zine.store.file, zine.home)) as printer:
         faults = printer.check()
-    yield from (Finding("Templates", "FAIL", fault) for fault in faults)
+    yield from (Result("Templates", "FAIL", fault) for fault in faults)
     if not faults:
-        yield from (Finding("Templates", "warn", doubt) for doubt in printer.misnamed())
-        yield Finding("Templates", "ok", f"Those in {folder} print every format and language.")
+        yield from (Result("Templates", "warn", doubt) for doubt in printer.misnamed())
+        yield Result("Templates", "ok", f"Those in {folder} print every format and language.")
+
+
+def _mail_servers(zine: Zine, wait: float) -> Iterator[Result]:
+    """Checks both logins and certificates, the folders, the clock, and a mail to ourselves."""
+    settings = zine.settings
+    inbox, sender = None, None
+    with ExitStack() as stack:
+        try:
+            _check_filled_in("imap", settings.imap)
+            imap = account(settings, "imap", zine.home)
+            opened = Inbox(imap, settings.imap.folder, settings.imap.junk_folder)
+            expiry = stack.enter_context(closing(opened)).certificate_expiry()
+            ends = {folder: opened.end(folder.name) for folder in opened.folders()}
+        except PbemError as error:
+            yield _failure("imap", settings.imap, error)
+        else:
+            inbox = opened
+            yield from _logged_in(zine, "imap", expiry)
+            yield _folders(settings.imap.junk_folder, list(ends))
+        try:
+            _check_filled_in("smtp", settings.smtp)
+            smtp = account(settings, "smtp", zine.home)
+            connected = SmtpSender(smtp, settings.zine.address.rpartition("@")[2])
+            expiry = stack.enter_context(closing(connected)).certificate_expiry()
+        except PbemError as error:
+            yield _failure("smtp", settings.smtp, error)
+        else:
+            sender = connected
+            yield from _logged_in(zine, "smtp", expiry)
+        yield _clock(zine, inbox) if inbox else Result("Clock", "skip", "It needs IMAP.")
+        if inbox and sender:
+            yield _test_mail(zine, inbox, sender, ends, wait)
+        else:
+            yield Result("Test mail", "skip", "It needs IMAP and SMTP.")
+
+
+def _check_filled_in(table: ServerTable, server: Server) -> None:
+    if _EXAMPLE.fullmatch(server.host):
+        raise PbemError(f"{table}.host is still the example. Fill in your provider's server.")
+
+
+def _failure(table: ServerTable, server: Server, error: PbemError) -> Result:
+    provider = provider_at(server.host)
+    hints = provider.pitfalls if provider and isinstance(error, LoginRefused) else ()
+    return Result(table.upper(), "FAIL", " ".join([str(error), *hints]))
+
+
+def _logged_in(zine: Zine, table: ServerTable, expiry: datetime | None) -> Iterator[Result]:
+    server: Server = getattr(zine.settings, table)
+    how = f"Logged in as {server.user}" if server.user else "Connected without a login"
+    yield Result(table.upper(), "ok", f"{how} at {server.host}.")
+    if expiry:
+        soon = expiry - zine.clock() < EXPIRES_SOON
+        text = f"That of {table}.host is trusted, and valid until {expiry.date()}."
+        advice = " Whoever runs the server must renew it, or the zine stops then."
+        yield Result("Certificate", "warn" if soon else "ok", text + advice * soon)
+
+
+def _folders(named_junk: str | None, folders: list[Folder]) -> Result:
+    names = " and ".join(f'"{folder.name}"' for folder in folders)
+    if named_junk and named_junk.casefold() != folders[-1].name.casefold():
+        text = f'There is no folder "{named_junk}", so the zine reads {names}.'
+        return Result("Folders", "warn", f"{text} Check imap.junk_folder.")
+    if len(folders) == 1:
+        text = f"The zine reads {names}. If there is a junk folder, name it in imap.junk_folder."
+        return Result("Folders", "ok", text)
+    return Result("Folders", "ok", f"The zine reads {names}.")
+
+
+def _clock(zine: Zine, inbox: Inbox) -> Result:
+    try:
+        offset = inbox.server_time() - zine.clock()
+    except PbemError as error:
+        return Result("Clock", "FAIL", f"No round closes without the server's time. {error}")
+    if abs(offset) <= CLOCK_TOLERANCE:
+        return Result("Clock", "ok", f"{abs(offset).seconds} s from the mail server's.")
+    side = "behind" if offset > timedelta() else "ahead of"
+    return Result(
+        "Clock",
+        "FAIL",
+        f"This computer is {round(abs(offset) / timedelta(minutes=1))} minutes {side} the mail "
+        "server, so no round would close. Set its clock, as with `timedatectl set-ntp true`.",
+    )
+
+
+def _test_mail(
+    zine: Zine, inbox: Inbox, sender: SmtpSender, ends: dict[Folder, Position], wait: float
+) -> Result:
+    address, token = zine.settings.zine.address, secrets.token_hex(8)
+    try:
+        sender.send(address, address, _test_message(address, token, zine.clock()))
+        folder = _wait_for(token, inbox, ends, wait)
+    except Undeliverable as refusal:
+        text = f"The SMTP server refuses mail to {address} ({refusal}). Check zine.address."
+        return Result("Test mail", "FAIL", text)
+    except PbemError as error:
+        return Result("Test mail", "FAIL", str(error))
+    if folder is None:
+        text = (
+            f"It was sent to {address}, but had not come after {wait:g} s. Check that this is "
+            "the mailbox of imap.user, and that no filter or forwarding takes mail out of "
+            "imap.folder. For a slow server, use --wait."
+        )
+        return Result("Test mail", "FAIL", text)
+    if folder.junk:
+        text = (
+            f'It landed in "{folder.name}". The zine looks there too, but its mail may be taken '
+            "for spam elsewhere. Check that smtp.host may send for zine.address (SPF, DKIM)."
+        )
+        return Result("Test mail", "warn", text)
+    return Result("Test mail", "ok", f'Sent to {address}, and found in "{folder.name}".')
+
+
+def _test_message(address: str, token: str, now: datetime) -> bytes:
+    mail = EmailMessage()
+    mail["From"] = mail["To"] = address
+    mail["Subject"] = f"pbem doctor {token}"
+    mail["Date"] = format_datetime(now)
+    mail["Message-ID"] = f"<{token}@{address.rpartition('@')[2]}>"
+    mail["Auto-Submitted"] = "auto-generated"
+    mail[OWN_HEADER] = "1"
+    mail.set_content("The zine can send and read mail. This test is safe to delete.")
+    return mail.as_bytes()
+
+
+def _wait_for(token: str, inbox: Inbox, ends: dict[Folder, Position], wait: float) -> Folder | None:
+    limit = time.monotonic() + wait
+    while True:
+        for folder in ends:
+            # Only headers are fetched, as a bounce would repeat the token in its body.
+            for batch in inbox.fetch(folder.name, ends[folder], since=_ANY_AGE, max_bytes=0):
+                ends[folder] = batch.position
+                if any(_is_test(arrival.raw, token) for arrival in batch.arrivals):
+                    return folder
+        if time.monotonic() >= limit:
+            return None
+        time.sleep(POLL_EVERY)
+
+
+def _is_test(headers: bytes, token: str) -> bool:
+    return token.encode() in headers and OWN_HEADER.lower().encode() in headers.lower()

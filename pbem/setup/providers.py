@@ -80,7 +80,7 @@ PROVIDERS = {
 
 def provider_of(address: str) -> Provider | None:
     domain = address.rpartition("@")[2]
-    # live.example.org is nobody's Hotmail; hotmail.co.uk is.
+    # "hotmail.*" should match hotmail.co.uk, but "live.*" should not match live.example.org.
     domain = domain.replace(".co.", ".").replace(".com.", ".")
     known = (p for p in PROVIDERS.values() if any(fnmatch(domain, d) for d in p.domains))
     return next(known, None) if domain.count(".") == 1 else None

@@ -117,7 +117,7 @@ class Tracer:
         yield
 
     @contextmanager
-    def _handing_over(self, courier, sender, recipient, message):
+    def _handing_over(self, smtp_sender, sender, recipient, message):
         self._in_flight.value = re.search(rb"(?im)^Message-ID:\s*(<.*>)", message)[1]
         yield
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.mail.peers import Mailbox, local
+from tests.mail.fake_servers import Mailbox, local
 
 
 @pytest.fixture(params=["embedded", "real"])

@@ -7,7 +7,7 @@ from pbem.mail import account as module
 from pbem.mail.account import LoginRefused, MailError
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
-from tests.mail.peers import local, tapped
+from tests.mail.fake_servers import local, tapped
 
 pytestmark = pytest.mark.parametrize("table", ["imap", "smtp"])
 

@@ -5,7 +5,7 @@ import pytest
 
 from pbem.mail import idle
 from pbem.mail.idle import Watcher
-from tests.mail.peers import listening, local, mail, tapped
+from tests.mail.fake_servers import listening, local, mail, tapped
 from tests.rig import eventually
 
 

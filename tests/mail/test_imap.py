@@ -8,7 +8,7 @@ import pytest
 from pbem.mail import imap
 from pbem.mail.account import MailError
 from pbem.mail.imap import Folder, Inbox, Position
-from tests.mail.peers import LONG_AGO, mail, tapped
+from tests.mail.fake_servers import LONG_AGO, mail, tapped
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 

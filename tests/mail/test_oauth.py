@@ -18,7 +18,7 @@ from pbem.mail.oauth import Tokens, WrongAddress
 from pbem.mail.smtp import SmtpSender
 from pbem.settings.model import OAuth
 from tests.mail.authority import Authority
-from tests.mail.peers import local, mail
+from tests.mail.fake_servers import local, mail
 
 USER = "spiel@example.org"
 
@@ -157,8 +157,8 @@ def test_a_token_sends_watches_and_reads(rig, file, security):
     try:
         assert woken.wait(30)
         woken.clear()
-        with closing(SmtpSender(smtp, "example.org")) as courier:
-            courier.send(smtp.user, smtp.user, mail("eins"))
+        with closing(SmtpSender(smtp, "example.org")) as outgoing:
+            outgoing.send(smtp.user, smtp.user, mail("eins"))
         assert woken.wait(30)
     finally:
         watcher.stop()

@@ -6,13 +6,13 @@ import pytest
 
 from pbem.mail.account import MailError
 from pbem.mail.smtp import SmtpSender, Undeliverable
-from tests.mail.peers import listening, local, mail, tapped
+from tests.mail.fake_servers import listening, local, mail, tapped
 
 ZINE = "spiel@example.org"
 UWE = "uwe@example.net"
 
 
-def courier_of(account):
+def sender_for(account):
     return closing(SmtpSender(account, "example.org"))
 
 
@@ -41,38 +41,38 @@ def scripted(answer):
                     return
                 connection.sendall(f"{reply or '250 OK'}\r\n".encode())
 
-    with listening(serve) as port, courier_of(local(port, user=None)) as courier:
-        yield courier, received
+    with listening(serve) as port, sender_for(local(port, user=None)) as outgoing:
+        yield outgoing, received
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls"])
 def test_mail_arrives_unchanged_through_postfix(rig, security):
     to = rig.address()
     body = "Grüße\n.\n..zwei Punkte\nEnde"
-    with courier_of(rig.smtp_account(ZINE, security)) as courier:
-        courier.send(ZINE, to, mail("eins", body))
+    with sender_for(rig.smtp_account(ZINE, security)) as outgoing:
+        outgoing.send(ZINE, to, mail("eins", body))
     [arrived] = rig.wait_for(to, 1)
     assert arrived.endswith(body.replace("\n", "\r\n").encode() + b"\r\n")
 
 
 def test_refused_recipients_hold_up_nobody(rig):
     to = rig.address()
-    with courier_of(rig.smtp_account(ZINE)) as courier:
+    with sender_for(rig.smtp_account(ZINE)) as outgoing:
         for name, permanent in (("refused", True), ("busy", False)):
             with pytest.raises(Undeliverable) as caught:
-                courier.send(ZINE, rig.address(name), mail("eins"))
+                outgoing.send(ZINE, rig.address(name), mail("eins"))
             assert caught.value.permanent is permanent
         with pytest.raises(Undeliverable, match=r"5\.3\.4"):
-            courier.send(ZINE, to, mail("gross", ("x" * 98 + "\r\n") * 110_000))
-        courier.send(ZINE, to, mail("eins"))
+            outgoing.send(ZINE, to, mail("gross", ("x" * 98 + "\r\n") * 110_000))
+        outgoing.send(ZINE, to, mail("eins"))
     rig.settle()
     assert len(rig.mails(to)) == 1
 
 
 def test_a_bounce_comes_back_to_the_sender(rig):
     sender = rig.address()
-    with courier_of(rig.smtp_account(sender)) as courier:
-        courier.send(sender, rig.address("gone"), mail("eins"))
+    with sender_for(rig.smtp_account(sender)) as outgoing:
+        outgoing.send(sender, rig.address("gone"), mail("eins"))
     assert b"Status: 5.1.1" in rig.wait_for(sender, 1)[0]
 
 
@@ -80,43 +80,46 @@ def test_a_bounce_comes_back_to_the_sender(rig):
 def test_a_missing_login_or_starttls_pauses_the_queue(rig, security):
     account = rig.smtp_account(None, "tls" if security == "tls" else "starttls")
     with (
-        courier_of(replace(account, security=security)) as courier,
+        sender_for(replace(account, security=security)) as outgoing,
         pytest.raises(MailError, match=r"smtp\.user.*smtp\.security"),
     ):
-        courier.send(ZINE, UWE, mail("eins"))
+        outgoing.send(ZINE, UWE, mail("eins"))
 
 
 def test_one_connection_is_made_late_kept_and_renewed(servers):
-    with tapped(local(servers.smtp_port)) as (tap, account), courier_of(account) as courier:
+    with tapped(local(servers.smtp_port)) as (tap, account), sender_for(account) as outgoing:
         assert tap.clients == []
-        courier.send(ZINE, UWE, mail(1))
-        courier.send(ZINE, UWE, mail(2))
+        outgoing.send(ZINE, UWE, mail(1))
+        outgoing.send(ZINE, UWE, mail(2))
         assert len(tap.clients) == 1
         tap.cut()
-        courier.send(ZINE, UWE, mail(3))
+        outgoing.send(ZINE, UWE, mail(3))
     assert len(servers.mails(UWE)) == 3
 
 
 def test_a_server_without_plain_gets_the_login_method(servers):
-    with tapped(local(servers.smtp_port)) as (tap, account), courier_of(account) as courier:
+    with tapped(local(servers.smtp_port)) as (tap, account), sender_for(account) as outgoing:
         tap.to_client = lambda line: line.replace(b" PLAIN", b"")
-        courier.send(ZINE, UWE, mail(1))
+        outgoing.send(ZINE, UWE, mail(1))
     assert (tap.count(b"AUTH LOGIN"), len(servers.mails(UWE))) == (1, 1)
 
 
 def test_addresses_beyond_ascii(servers):
-    with tapped(local(servers.smtp_port)) as (tap, account), courier_of(account) as courier:
-        courier.send(ZINE, "jürgen@example.net", mail(1))
+    with tapped(local(servers.smtp_port)) as (tap, account), sender_for(account) as outgoing:
+        outgoing.send(ZINE, "jürgen@example.net", mail(1))
         with pytest.raises(Undeliverable):
-            courier.send(ZINE, "uwe@Straße.example.net", mail(1))
+            outgoing.send(ZINE, "uwe@Straße.example.net", mail(1))
     assert len(servers.mails("jürgen@example.net")) == 1
     assert tap.count(b"<uwe@xn--strae-oqa.example.net>") == 1
 
 
 @pytest.mark.parametrize("address", ["jürgen@example.net", f"{UWE}>\r\nRCPT TO:<{ZINE}"])
 def test_an_address_that_the_server_cannot_take_fails_for_good(address):
-    with scripted(lambda *_: None) as (courier, received), pytest.raises(Undeliverable) as caught:
-        courier.send(ZINE, address, mail(1))
+    with (
+        scripted(lambda *_: None) as (outgoing, received),
+        pytest.raises(Undeliverable) as caught,
+    ):
+        outgoing.send(ZINE, address, mail(1))
     assert (caught.value.permanent, received) == (True, [])
 
 
@@ -124,18 +127,18 @@ def test_an_address_that_the_server_cannot_take_fails_for_good(address):
 @pytest.mark.parametrize("refusal", ["421 Bye", "452 4.4.5 Too many messages in this session"])
 def test_a_limit_per_connection_goes_unnoticed(at, refusal):
     with scripted(lambda stage, count: refusal if (stage, count) == (at, 2) else None) as both:
-        courier, received = both
+        outgoing, received = both
         for number in range(5):
-            courier.send(ZINE, UWE, mail(number))
+            outgoing.send(ZINE, UWE, mail(number))
     assert received == [mail(number) for number in range(5)]
 
 
 def test_a_mail_that_may_have_gone_is_not_repeated():
     with scripted(lambda stage, count: "" if (stage, count) == ("END", 1) else None) as both:
-        courier, received = both
-        courier.send(ZINE, UWE, mail(1))
+        outgoing, received = both
+        outgoing.send(ZINE, UWE, mail(1))
         with pytest.raises(MailError):
-            courier.send(ZINE, UWE, mail(2))
+            outgoing.send(ZINE, UWE, mail(2))
     assert received == [mail(1), mail(2)]
 
 
@@ -150,10 +153,10 @@ def test_a_pipelined_refusal_leaves_the_next_mail_whole(at_data):
             else (answers.get(stage) or [None]).pop()
         )
 
-    with scripted(answer) as (courier, received):
+    with scripted(answer) as (outgoing, received):
         with pytest.raises(Undeliverable, match="User unknown"):
-            courier.send(ZINE, UWE, mail(1))
-        courier.send(ZINE, UWE, mail(2))
+            outgoing.send(ZINE, UWE, mail(1))
+        outgoing.send(ZINE, UWE, mail(2))
     assert received == [mail(2)]
 
 
@@ -187,10 +190,10 @@ EXCHANGE = "STOREDRV.Submission.Exception"
 )
 def test_the_accounts_trouble_pauses_the_queue(at, refusal, named):
     with (
-        scripted(lambda stage, _: refusal if stage == at else None) as (courier, _),
+        scripted(lambda stage, _: refusal if stage == at else None) as (outgoing, _),
         pytest.raises(MailError, match=named),
     ):
-        courier.send(ZINE, UWE, mail(1))
+        outgoing.send(ZINE, UWE, mail(1))
 
 
 @pytest.mark.parametrize(
@@ -215,8 +218,8 @@ def test_the_accounts_trouble_pauses_the_queue(at, refusal, named):
 )
 def test_one_mails_trouble_is_its_own(at, refusal):
     with (
-        scripted(lambda stage, _: refusal if stage == at else None) as (courier, _),
+        scripted(lambda stage, _: refusal if stage == at else None) as (outgoing, _),
         pytest.raises(Undeliverable) as caught,
     ):
-        courier.send(ZINE, UWE, mail(1))
+        outgoing.send(ZINE, UWE, mail(1))
     assert (caught.value.reason, caught.value.permanent) == (refusal, refusal[0] == "5")

@@ -7,7 +7,7 @@ import pytest
 from pbem.app import open_zine
 from pbem.mail.smtp import SmtpSender
 from pbem.setup import providers
-from pbem.setup.doctor import examine
+from pbem.setup.doctor import run_checks
 from tests.setup.shell import write_settings
 
 
@@ -20,7 +20,7 @@ def troubles(home, tables, patience=30, now=None):
     """All that is not in order, by topic."""
     if tables:
         write_settings(home, tables)
-    findings = examine(home, patience, lambda: now or datetime.now(UTC))
+    findings = run_checks(home, patience, lambda: now or datetime.now(UTC))
     return {f.topic: f"{f.verdict} {f.text}" for f in findings if f.verdict in ("warn", "FAIL")}
 
 

@@ -10,16 +10,16 @@ from pbem.setup.providers import PROVIDERS, provider_at, provider_of
 PEOPLE = {"address": "spiel@example.net", "gm": "gm@example.net"}
 
 
-def held(ask=None, **flags):
+def interviewed(ask=None, **flags):
     interview = Interview({k.replace("_", "-"): v for k, v in flags.items()}, ask, lambda _: None)
-    interview.hold()
+    interview.run()
     return interview
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
 def test_a_provider_leaves_only_the_login_open(name):
-    interview = held(**PEOPLE, provider=name)
-    found = interview.form.settings
+    interview = interviewed(**PEOPLE, provider=name)
+    found = interview.new.settings
     assert interview.unanswered == ["oauth.client_id" if name == "outlook" else "both passwords"]
     assert (found.imap.port, found.imap.security) == (993, "tls")
     assert (found.smtp.port, found.smtp.security) in ((465, "tls"), (587, "starttls"))
@@ -48,24 +48,24 @@ def test_the_domain_tells_the_provider(domain, name):
     ],
 )
 def test_port_and_security_follow_from_each_other(server, expected):
-    smtp = held(smtp=server).form.settings.smtp
+    smtp = interviewed(smtp=server).new.settings.smtp
     assert (smtp.host, smtp.port, smtp.security) == expected
 
 
 def test_a_client_id_means_oauth_and_no_password():
-    found = held(provider="gmail", client_id="app", password_stdin="s3").form.settings
+    found = interviewed(provider="gmail", client_id="app", password_stdin="s3").new.settings
     assert (found.oauth.provider, found.oauth.client_secret.get_secret_value()) == ("google", "s3")
     assert (found.imap.auth, found.smtp.auth, found.imap.password) == ("oauth", "oauth", None)
 
 
 def test_a_password_can_stay_outside_the_file():
-    found = held(password_env="ZINE_PASSWORD").form.settings
+    found = interviewed(password_env="ZINE_PASSWORD").new.settings
     assert (found.smtp.password_env, found.smtp.password) == ("ZINE_PASSWORD", None)
 
 
 @pytest.mark.parametrize("games", [[name] for name in GAMES] + [list(GAMES)])
 def test_any_choice_of_games_loads(games):
-    found = held(game=",".join(games)).form.settings
+    found = interviewed(game=",".join(games)).new.settings
     assert sorted(table["rules"] for table in found.games.values()) == sorted(games)
 
 
@@ -76,7 +76,7 @@ def test_with_flags_it_asks_only_what_has_no_default():
         asked.append(hidden)
         return " geheim "
 
-    found = held(ask, **PEOPLE, provider="posteo").form.settings
+    found = interviewed(ask, **PEOPLE, provider="posteo").new.settings
     assert (asked, found.imap.password.get_secret_value()) == ([True], " geheim ")
 
 
@@ -94,10 +94,13 @@ def test_with_flags_it_asks_only_what_has_no_default():
 )
 def test_a_wrong_flag_is_named(flags):
     with pytest.raises(SettingsError, match="--" + next(iter(flags)).replace("_", "-")):
-        held(**flags)
+        interviewed(**flags)
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
 @given(st.text(st.sampled_from("\"'\\#=[] aß\u2028\u00a0😀"), min_size=1).filter(str.strip))
 def test_any_password_is_read_back(password):
-    assert held(password_stdin=password).form.settings.imap.password.get_secret_value() == password
+    assert (
+        interviewed(password_stdin=password).new.settings.imap.password.get_secret_value()
+        == password
+    )

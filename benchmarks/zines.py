@@ -21,24 +21,30 @@ from tests.rig import Rig, eventually
 
 
 @dataclass(frozen=True)
-class Stand:
+class Testbed:
+    """The mail servers and the folder in which a benchmark makes its zines."""
+
     rig: Rig
     folder: Path
 
-    def zine(self, sink: Sink | None, managers: int, readers: int = 0, **zine: object) -> "Paper":
+    def zine(
+        self, sink: Sink | None, managers: int, readers: int = 0, **zine: object
+    ) -> "BenchZine":
         """Without a sink, it sends through Postfix. The managers have had their welcome."""
-        paper = Paper(self.rig, Path(tempfile.mkdtemp(dir=self.folder)))
+        bench = BenchZine(self.rig, Path(tempfile.mkdtemp(dir=self.folder)))
         if sink:
-            paper.tables["smtp"] = {"host": HOST, "port": sink.port, "security": "none"}
-        paper.configure(**zine)
+            bench.tables["smtp"] = {"host": HOST, "port": sink.port, "security": "none"}
+        bench.configure(**zine)
         if readers:
             rows = (f"reader{n}@example.com,Reader {n}" for n in range(readers))
-            paper.load("\n".join(["email,name", *rows]), "--readers")
-        paper.enrol(managers)
-        return paper
+            bench.load("\n".join(["email,name", *rows]), "--readers")
+        bench.enrol(managers)
+        return bench
 
 
-class Paper(RealZine):
+class BenchZine(RealZine):
+    """A zine whose managers' orders and GM's actions a benchmark can supply."""
+
     def __init__(self, rig: Rig, home: Path) -> None:
         super().__init__(rig, home)
         self.managers: list[str] = []
@@ -65,14 +71,14 @@ class Paper(RealZine):
         return Outbox(zine.store, zine.read().state)
 
     def last_mails(self, addresses: Iterable[str]) -> dict[str, Received]:
-        """As they were sent in this round; the sink keeps none."""
+        """The last mail of this round to each. It is rendered again, as the sink keeps none."""
         deliveries = self.outbox().since(self.zine.read().round.first_batch)
         letters = {delivery.letter.to.address: delivery.letter for delivery in deliveries}
         with closing(App(self.zine)) as app:
             return {to: Received(app.printer.mail(letters[to])) for to in addresses}
 
     def orders(self, managers: Iterable[str]) -> list[bytes]:
-        """Each a new line-up, as a reply that quotes the manager's last mail in full."""
+        """For each manager, a reply with a new line-up that quotes our last mail in full."""
         stables = {one["email"]: one["boxers"] for one in self._managers()}
 
         def text(manager: str) -> str:
@@ -89,8 +95,8 @@ class Paper(RealZine):
         mail = compose(sender, text, to=self.address, answers=answers)
         return bytes(mail.as_bytes(policy=mail.policy.clone(linesep="\r\n")))
 
-    def put(self, mails: Iterable[bytes]) -> None:
-        """Straight into the inbox."""
+    def deliver(self, mails: Iterable[bytes]) -> None:
+        """Appends the mails to the inbox, without SMTP."""
         with self.rig.client(self.address) as client:
             for raw in mails:
                 client.append("INBOX", raw)
@@ -102,8 +108,8 @@ class Paper(RealZine):
     def ordered(self) -> int:
         return sum(any(boxer["ordered"] for boxer in one["boxers"]) for one in self._managers())
 
-    def await_quiet(self) -> None:
-        """Until a running daemon has sent all, and has written the archive."""
+    def wait_until_idle(self) -> None:
+        """Waits until the running daemon has sent all mail and written the archive."""
         zine = self.zine
         last = zine.read().round.issue - 1
         eventually(lambda: not self.outbox().unfinished, "the outbox", 900)

@@ -1,4 +1,4 @@
-"""The example `pbem.toml`, filled in key by key. It keeps its comments, and always loads."""
+"""The `pbem.toml` that `pbem init` writes: the example file with its comments, filled in."""
 
 import os
 import re
@@ -11,19 +11,19 @@ import tomlkit
 
 from pbem.errors import PbemError, SettingsError
 from pbem.games.registry import GAMES
+from pbem.mail.connection import ServerTable
 from pbem.mail.credentials import PORTS
-from pbem.mail.link import Table
 from pbem.resources import resource
 from pbem.settings.file import parse_settings
 from pbem.settings.model import Settings
 
-SERVERS: tuple[Table, ...] = ("imap", "smtp")
+SERVERS: tuple[ServerTable, ...] = ("imap", "smtp")
 
 _SERVER = re.compile(r"(?:(tls|starttls|none)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?")
 
 
-class Form:
-    """Each method changes it, or raises ValueError and leaves it as it was."""
+class NewSettings:
+    """Always valid: a change that would not load raises ValueError, and is not made."""
 
     def __init__(self) -> None:
         self._text = (resource("config") / "pbem.toml").read_text("utf-8")
@@ -36,8 +36,8 @@ class Form:
         with self._editing() as tables:
             tables.setdefault(table, tomlkit.table()).update(keys)
 
-    def set_server(self, table: Table, server: str) -> None:
-        """As in "mail.example.org:587". An unusual port means TLS, unless a prefix says not."""
+    def set_server(self, table: ServerTable, server: str) -> None:
+        """Takes "HOST:PORT". An unusual port means TLS, unless a prefix like "none://" is given."""
         found = _SERVER.fullmatch(server.lower())
         if not found:
             raise ValueError(f'{server!r} is no server, such as "mail.example.org:587"')
@@ -69,7 +69,7 @@ class Form:
                 del games[id_]
 
     def write(self, path: Path) -> None:
-        """Only as a new file, and for its owner's eyes alone."""
+        """Never overwrites a file. Only its owner can read the new one, as it holds passwords."""
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -90,6 +90,6 @@ class Form:
         try:
             parse_settings(text)
         except SettingsError as error:
-            # The asker knows better than the key which answer is meant.
+            # The key is left out, as the caller names the flag or repeats the question.
             raise ValueError(str(error).split(": ", 1)[-1].rstrip(".")) from None
         self._text = text

@@ -1,4 +1,4 @@
-"""What IMAP and SMTP connections share: verified TLS, and plain words for a failure."""
+"""What IMAP and SMTP connections share: verified TLS, and the messages for failures."""
 
 import re
 import socket
@@ -8,16 +8,16 @@ from typing import Literal
 
 from pbem.mail.account import Account, LoginRefused, MailError
 
-Table = Literal["imap", "smtp"]
+ServerTable = Literal["imap", "smtp"]  # the table in pbem.toml that a message refers to
 
 # OpenSSL's codes for a certificate that is not yet or no longer valid, or is another host's.
 _OUT_OF_DATE = (9, 10)
 _OTHER_HOST = (62, 64)
-# A refusal that says nothing about the password, in IMAP's words or SMTP's.
-_PASSING = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|^4\d\d ")
+# IMAP's and SMTP's codes for a login that failed for a reason other than the password.
+_TEMPORARY = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|^4\d\d ")
 
 
-def tls_context(account: Account, table: Table) -> ssl.SSLContext:
+def tls_context(account: Account, table: ServerTable) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=account.ca_file)
     except OSError as error:
@@ -39,27 +39,27 @@ def xoauth2(account: Account, token: str) -> str:
     return f"user={account.user}\1auth=Bearer {token}\1\1"
 
 
-def no_oauth(account: Account, table: Table) -> MailError:
+def no_oauth(account: Account, table: ServerTable) -> MailError:
     advice = f"Check {table}.auth, {table}.host and {table}.security"
     return failure(account, table, "offers no OAuth2 login", advice)
 
 
 def one_line(words: str | bytes) -> str:
-    """A server's words, fit for a log or a terminal."""
+    """A server's answer as one short line without control characters."""
     text = words.decode(errors="replace") if isinstance(words, bytes) else words
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:400].rstrip(".")
 
 
-def failure(account: Account, table: Table, what: str, advice: str) -> MailError:
+def failure(account: Account, table: ServerTable, what: str, advice: str) -> MailError:
     return MailError(f"The {table.upper()} server {account.host}:{account.port} {what}. {advice}.")
 
 
-def no_starttls(account: Account, table: Table) -> MailError:
+def no_starttls(account: Account, table: ServerTable) -> MailError:
     advice = f"Check {table}.security and {table}.port"
     return failure(account, table, "offers no STARTTLS", advice)
 
 
-def login_refused(account: Account, table: Table, answer: str, password: str) -> MailError:
+def login_refused(account: Account, table: ServerTable, answer: str, password: str) -> MailError:
     if password:  # some servers repeat the command that they refuse
         escaped = password.replace("\\", "\\\\").replace('"', '\\"')
         answer = answer.replace(escaped, "***").replace(password, "***")
@@ -71,11 +71,11 @@ def login_refused(account: Account, table: Table, answer: str, password: str) ->
             f"check that the mailbox allows {table.upper()}"
         )
     error = failure(account, table, what, advice)
-    return error if _PASSING.search(answer) else LoginRefused(str(error))
+    return error if _TEMPORARY.search(answer) else LoginRefused(str(error))
 
 
-def broken(account: Account, table: Table, error: BaseException) -> MailError:
-    """Why a connection could not be made, or did not last."""
+def broken(account: Account, table: ServerTable, error: BaseException) -> MailError:
+    """The error that explains why a connection could not be made, or broke off."""
     if isinstance(error.__context__, TimeoutError):  # smtplib reports it as a closed connection
         error = error.__context__
     where = f"Check {table}.host, {table}.port and {table}.security"

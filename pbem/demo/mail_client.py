@@ -1,4 +1,4 @@
-"""Simulated people, each with a mail program that speaks IMAP and SMTP."""
+"""The mail program of a simulated player or GM, which speaks real IMAP and SMTP."""
 
 import email
 import email.policy
@@ -16,21 +16,21 @@ from pbem.errors import PbemError
 
 ZINE = "spiel@example.org"
 PASSWORD = "demo"
-_PATIENCE = 60  # seconds
+_TIMEOUT = 60  # seconds
 
 
-class Person:
+class MailClient:
     def __init__(self, address: str, servers: Servers, clock: Callable[[], datetime]) -> None:
         self.address = address
         self._servers, self._clock = servers, clock
-        self._imap = IMAPClient("127.0.0.1", servers.imap_port, ssl=False, timeout=_PATIENCE)
+        self._imap = IMAPClient("127.0.0.1", servers.imap_port, ssl=False, timeout=_TIMEOUT)
         self._imap.login(address, PASSWORD)
         self._read = 0
         self._latest = EmailMessage()
 
     def wait_for(self, subject: str) -> None:
-        """Reads his mail up to the next one whose subject holds this."""
-        give_up = time.monotonic() + _PATIENCE
+        """Reads the inbox up to the next mail whose subject contains these words."""
+        give_up = time.monotonic() + _TIMEOUT
         while time.monotonic() < give_up:
             count = self._imap.select_folder("INBOX", readonly=True)[b"EXISTS"]
             for uid in sorted(self._imap.search("ALL"))[self._read :] if count > self._read else ():
@@ -43,7 +43,7 @@ class Person:
         raise PbemError(f"The demo is stuck: {self.address} got no mail about {subject!r}.")
 
     def reply(self, text: str) -> None:
-        """Presses Reply on the mail that he read last, and writes above the quote."""
+        """Replies to the mail that was read last, with the text above the quote."""
         body = self._latest.get_body(("plain",))
         quote = (
             "".join(f"> {line}\n" for line in body.get_content().splitlines()[:20]) if body else ""
@@ -55,7 +55,7 @@ class Person:
         mail["Message-ID"] = make_msgid(domain="example.net")
         mail["In-Reply-To"] = self._latest["Message-ID"].strip()
         mail.set_content(f"{text}\n\n{quote}")
-        with smtplib.SMTP("127.0.0.1", self._servers.smtp_port, "localhost", _PATIENCE) as smtp:
+        with smtplib.SMTP("127.0.0.1", self._servers.smtp_port, "localhost", _TIMEOUT) as smtp:
             smtp.send_message(mail)
 
     def close(self) -> None:

@@ -1,4 +1,7 @@
-"""The IMAP server's clock. No command tells it, but it dates a mail that comes without a date."""
+"""Reads the IMAP server's clock.
+
+IMAP has no command for that. So we append a small mail, the probe, and read its arrival time.
+"""
 
 import re
 import secrets
@@ -15,7 +18,7 @@ SUBJECT = "pbem-clock-probe"
 def read_clock(client: IMAPClient) -> datetime:
     folder = _personal_prefix(client) + FOLDER
     if not client.folder_exists(folder):
-        with suppress(IMAPClientError):  # another process may be first; if not, APPEND will fail
+        with suppress(IMAPClientError):  # another process may have just created it
             client.create_folder(folder)
     subject = f"{SUBJECT} {secrets.token_hex(8)}"
     receipt = client.append(folder, f"Subject: {subject}\r\n\r\nSafe to delete.\r\n", [SEEN])
@@ -26,7 +29,7 @@ def read_clock(client: IMAPClient) -> datetime:
     now: datetime | None = next((item.get(b"INTERNALDATE") for item in found), None)
     if now is None:
         raise IMAPClientError("the probe was not kept")
-    # Old probes were left by a crash. A recent one may be another process's, yet to be read.
+    # Also delete old probes that a crash left behind. Another process may need a recent one.
     left = client.search(["SUBJECT", SUBJECT, "BEFORE", now.date() - timedelta(days=2)])
     client.add_flags([*uids, *left], [DELETED], silent=True)
     client.expunge()

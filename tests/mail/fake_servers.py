@@ -1,4 +1,4 @@
-"""Mail servers that misbehave on cue, and one face for the two kinds of real ones."""
+"""Mail servers that misbehave on cue, and one interface to the embedded and the real ones."""
 
 import socket
 import socketserver

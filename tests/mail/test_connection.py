@@ -10,7 +10,7 @@ import trustme
 from pbem.mail.account import MailError
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
-from tests.mail.peers import listening, local, mail, tapped
+from tests.mail.fake_servers import listening, local, mail, tapped
 
 pytestmark = pytest.mark.parametrize("table", ["imap", "smtp"])
 
@@ -19,8 +19,8 @@ def use(table, account):
     if table == "imap":
         with closing(Inbox(account)) as inbox:
             return inbox.folders()
-    with closing(SmtpSender(account, "example.org")) as courier:
-        return courier.send("spiel@example.org", "uwe@example.net", mail("eins"))
+    with closing(SmtpSender(account, "example.org")) as outgoing:
+        return outgoing.send("spiel@example.org", "uwe@example.net", mail("eins"))
 
 
 def complaint(table, account):

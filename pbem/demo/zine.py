@@ -11,7 +11,7 @@ from threading import Event, Thread
 
 from pbem import daemon
 from pbem.app import open_zine
-from pbem.demo.people import PASSWORD, ZINE, Person
+from pbem.demo.mail_client import PASSWORD, ZINE, MailClient
 from pbem.demo.servers import Servers
 from pbem.games.registry import DEMO_PLAYERS
 from pbem.office.maintenance.imports import import_roster
@@ -62,22 +62,14 @@ class FastClock:
 
 
 @dataclass
-class Stage:
+class DemoZine:
     zine: Zine
     servers: Servers
     clock: FastClock
-    _props: ExitStack
+    _stack: ExitStack
 
-    def person(self, address: str) -> Person:
-        return self._props.enter_context(closing(Person(address, self.servers, self.clock)))
-
-    def open_desk(self) -> str:
-        """Returns its address."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        with (self.zine.home / "pbem.toml").open("a", encoding="utf-8") as settings:
-            settings.write(f'\n[web]\nport = {port}\npassword = "{PASSWORD}"\n')
-        return f"http://127.0.0.1:{port}/"
+    def client(self, address: str) -> MailClient:
+        return self._stack.enter_context(closing(MailClient(address, self.servers, self.clock)))
 
     def enrol(self, game: str, roster: str) -> None:
         with self.zine.transaction() as tx:
@@ -85,11 +77,11 @@ class Stage:
 
 
 @contextmanager
-def staged() -> Iterator[Stage]:
+def demo_zine(*, with_desk: bool) -> Iterator[DemoZine]:
     clock, stop = FastClock(), Event()
-    with ExitStack() as props:
-        home = Path(props.enter_context(TemporaryDirectory(prefix="pbem-demo-")))
-        servers = props.enter_context(Servers(clock, PASSWORD))
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(TemporaryDirectory(prefix="pbem-demo-")))
+        servers = stack.enter_context(Servers(clock, PASSWORD))
         settings = _SETTINGS.format(
             zine=ZINE,
             gm=GM,
@@ -100,10 +92,14 @@ def staged() -> Iterator[Stage]:
             tournaments=TOURNAMENTS_PER_SEASON,
         )
         settings += "".join(f"\n[games.{one.game}]\n{one.settings}\n" for one in DEMO_PLAYERS)
+        if with_desk:
+            with socket.create_server(("127.0.0.1", 0)) as free:
+                settings += f'\n[web]\nport = {free.getsockname()[1]}\npassword = "{PASSWORD}"\n'
         (home / "pbem.toml").write_text(settings, "utf-8")
-        desk = props.enter_context(closing(DeskService()))
+        desk = stack.enter_context(closing(DeskService()))
+        # The daemon looks at the clock more often than usual, so that the demo does not drag.
         running = Thread(target=daemon.run, args=(home, stop, desk.follow, clock, 0.1))
         running.start()
-        props.callback(running.join)
-        props.callback(stop.set)
-        yield Stage(open_zine(home, clock), servers, clock, props)
+        stack.callback(running.join)
+        stack.callback(stop.set)
+        yield DemoZine(open_zine(home, clock), servers, clock, stack)
