@@ -81,7 +81,7 @@ def test_secrets_that_others_can_read_are_a_warning(tmp_path, tables):
 @pytest.mark.parametrize("file", ["zine.json", "seen.jsonl"])
 def test_a_damaged_store_fails_and_is_left_alone(tmp_path, tables, file):
     write_settings(tmp_path, tables)
-    with open_zine(tmp_path).tx() as tx:
+    with open_zine(tmp_path).transaction() as tx:
         tx.unit.append("seen", "a mail")
     (tmp_path / "data" / file).write_text("{")
     assert f"{file} is damaged" in troubles(tmp_path, None)["Store"]
