@@ -44,12 +44,12 @@ def test_a_wrong_setting_is_named(tmp_path, right, wrong, message):
     assert message in str(refusal.value) and "\n" not in str(refusal.value)
 
 
-def test_a_begun_game_cannot_vanish_or_change_its_stables(table):
-    table.enrol()
-    table.configure("games.boxen", boxers_per_manager=2)
+def test_a_begun_game_cannot_vanish_or_change_its_stables(harness):
+    harness.enrol()
+    harness.configure("games.boxen", boxers_per_manager=2)
     with pytest.raises(SettingsError, match="boxers_per_manager must stay 1"):
-        table.status()
-    del table.tables["games.boxen"]
-    table.configure("games.other", rules="boxing")
+        harness.status()
+    del harness.tables["games.boxen"]
+    harness.configure("games.other", rules="boxing")
     with pytest.raises(SettingsError, match=r"games\.boxen is missing"):
-        table.status()
+        harness.status()
