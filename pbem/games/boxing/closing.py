@@ -3,6 +3,7 @@
 from collections.abc import Set
 from typing import TypeAlias
 
+from pbem.games import nmr_policy
 from pbem.games.boxing.lineup import trimmed
 from pbem.games.boxing.orders.model import AWAY_SLOT, TALENT_SLOT, Order, lineup_slot
 from pbem.games.boxing.settings import Settings
@@ -32,13 +33,14 @@ def holiday(round_: BoxingRound, player: PlayerId) -> Holiday | None:
 
 def entered(round_: BoxingRound, player: PlayerId, boxer: Boxer) -> Entered:
     """What the boxer would fight with if the round closed now."""
-    if order := filed(round_, player, lineup_slot(boxer.id)):
-        # The GM may have corrected his strength since.
-        lineup = trimmed(order.lineup, boxer.strength) if order.lineup else boxer.standing
-        return Entered(source="order", lineup=lineup)
-    if holiday(round_, player):
-        return Entered(source="holiday", lineup=boxer.standing)
-    return Entered(source="fall-back", lineup=boxer.standing)
+    source, order = nmr_policy.order_to_play(
+        filed(round_, player, lineup_slot(boxer.id)),
+        last=Order.same_again(boxer),
+        away=holiday(round_, player) is not None,
+    )
+    # The GM may have lowered his strength since the order came.
+    lineup = trimmed(order.lineup, boxer.strength) if order.lineup else boxer.standing
+    return Entered(source=source, lineup=lineup)
 
 
 def lacking(round_: BoxingRound, player: PlayerId) -> list[Boxer]:
@@ -49,9 +51,7 @@ def lacking(round_: BoxingRound, player: PlayerId) -> list[Boxer]:
 
 def misses(round_: BoxingRound, player: PlayerId) -> bool:
     boxers = round_.state.orderable(player)
-    return bool(boxers) and all(
-        entered(round_, player, boxer).source == "fall-back" for boxer in boxers
-    )
+    return nmr_policy.misses(entered(round_, player, boxer).source for boxer in boxers)
 
 
 def close(
@@ -59,7 +59,7 @@ def close(
 ) -> tuple[Inputs, dict[PlayerId, Text]]:
     """Enters the orders in a copy of the state. Also returns why a talent's name was not given."""
     state = round_.state.model_copy(deep=True)
-    players = sorted(player for player, manager in state.managers.items() if manager.active)
+    players = sorted(state.active)
     not_named = _name_talents(round_, state, players)
     entries = {}
     for player in players:

@@ -6,8 +6,7 @@ from datetime import datetime
 from pbem.document import Block
 from pbem.errors import Refused
 from pbem.games.boxing import closing
-from pbem.games.boxing.admin import membership, takeover
-from pbem.games.boxing.admin.actions import corrections
+from pbem.games.boxing.admin import actions, membership, takeover
 from pbem.games.boxing.admin.status import game_status, manager_status
 from pbem.games.boxing.closing import BoxingRound
 from pbem.games.boxing.letters import manual, receipts
@@ -21,13 +20,14 @@ from pbem.games.boxing.report.section import resting, section
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
 from pbem.games.boxing.turn import play
-from pbem.games.contract import Entry, Finding, Game, GameAction, Json, Outcome, PlayerId
+from pbem.games.contract import Entry, Finding, GameAction, Json, Outcome, PlayerId
 from pbem.games.dice import Dice
+from pbem.games.seats import SeatedGame
 from pbem.lines import Line
 from pbem.text import Words, _
 
 
-class Boxing(Game[Settings, State, Order]):
+class Boxing(SeatedGame[Settings, State, Order]):
     name = "BOXING MANAGER"
     columns = membership.COLUMNS
     position = takeover.POSITION
@@ -55,15 +55,6 @@ class Boxing(Game[Settings, State, Order]):
 
     def roster(self, state: State, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
         return takeover.roster(state, player, reveal=reveal)
-
-    def leave(self, state: State, player: PlayerId) -> None:
-        membership.leave(state, player)
-
-    def rename(self, state: State, player: PlayerId, name: str) -> None:
-        state.managers[player].name = name
-
-    def players(self, state: State) -> Mapping[PlayerId, bool]:
-        return {player: manager.active for player, manager in state.managers.items()}
 
     def claim(
         self, round_: BoxingRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
@@ -97,8 +88,8 @@ class Boxing(Game[Settings, State, Order]):
             state=results.after.model_copy(update={"chronicle": news.chronicle()}),
             record=record,
             report=report,
-            nmrs=[miss.player for miss in results.misses],
-            expelled=[miss.player for miss in results.misses if miss.expelled],
+            nmrs=[nmr.player for nmr in results.nmrs],
+            expelled=results.expelled,
             personal=personal_boxes(news, not_named),
             story=story,
             pages=pages(news),
@@ -115,7 +106,7 @@ class Boxing(Game[Settings, State, Order]):
         membership.pardon(state, player)
 
     def actions(self) -> Sequence[GameAction[State]]:
-        return corrections(self.settings)
+        return actions.actions(self.settings)
 
     def status(self, state: State) -> Json:
         return game_status(state)

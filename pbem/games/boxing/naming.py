@@ -1,26 +1,18 @@
 """What a boxer may be called, and the names that the GM gives."""
 
 import re
-import unicodedata
 from collections.abc import Set
 from itertools import count
 
-from pbem.marks import GUTTER
+from pbem.games.roster_values import LONGEST_NAME, is_printable
 from pbem.parsing.names import fold
 from pbem.text import Text, _
 
-LONGEST_NAME = 60
 _MOST_NUMBERS = 3
 _GM_BOXER = re.compile(r"gm\W*boxer\W*\d*")
 # Eleven and thirteen names: every pair comes up before one repeats.
 _FIRST = "Benno Kalle Rudi Toni Hotte Fiete Manni Ede Jupp Olli Sepp"
 _LAST = "Blitz Amboss Komet Donner Granit Orkan Dampf Haken Zunder Wirbel Kolben Funke Rammbock"
-
-
-def tidy(name: str) -> str:
-    """The name as it is stored: composed, with single spaces and nothing invisible."""
-    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def name_problem(name: str, taken: Set[str]) -> Text | None:
@@ -29,7 +21,7 @@ def name_problem(name: str, taken: Set[str]) -> Text | None:
         return _("A boxer needs a name.")
     if len(name) > LONGEST_NAME:
         return _("A boxer's name may have at most {most} characters.", most=LONGEST_NAME)
-    if GUTTER in name or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+    if not is_printable(name):
         return _("A boxer's name may hold no control character and no broken bar.")
     if "@" in name:
         return _("Names are printed, so they cannot hold an address or an @.")

@@ -51,7 +51,7 @@ def end_season(state: State) -> SeasonEnd:
         winner.career, winner.promoted_after = "pro", state.season
     # Those who have left age too, so that a pardon brings back no youngsters.
     for manager in state.managers.values():
-        manager.nmrs = 0
+        manager.nmrs = []
         for boxer in manager.boxers:
             boxer.points, boxer.places = 0, []
             if boxer.career == "amateur":

@@ -1,19 +1,21 @@
 """The standings between two deadlines."""
+# ruff: noqa: RUF012 - these are pydantic models, which copy their defaults
 
 from datetime import date
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationInfo, field_serializer, field_validator
 
 from pbem.games.boxing.lineup import Lineup, trimmed
 from pbem.games.boxing.naming import name_problem
 from pbem.games.boxing.report.chronicle import Chronicle
+from pbem.games.boxing.settings import LONGEST_SEASON
 from pbem.games.contract import PlayerId
+from pbem.games.seats import Departure, SeatedState, SeatHolder
 from pbem.parsing.names import fold
 from pbem.text import Text
 
 BASE_STRENGTH = 70
-MOST_NMRS = 3
 MOST_DEADLINES_AWAY = 3
 LARGEST = 10**6  # no game gets there, but a damaged record might
 
@@ -44,21 +46,18 @@ class Holiday(BaseModel, frozen=True):
     deadlines: int = MOST_DEADLINES_AWAY  # how many it can still cover
 
 
-class Manager(BaseModel):
-    """One who has left keeps his boxers here, so that a pardon finds them whole."""
+class Manager(SeatHolder):
+    """A manager who has left keeps his boxers here, so that a pardon can bring them back."""
 
-    name: str
     stable: str | None = None
     boxers: list[Boxer] = []
-    nmrs: Count = 0
-    left: Literal["expelled", "resigned"] | None = None
-    left_in: Count = 0  # the season; 0 once an empty ring has lifted his ban
     next_talent: str | None = None  # the name that he has chosen in advance
     holiday: Holiday | None = None
 
-    @property
-    def active(self) -> bool:
-        return self.left is None
+    @field_serializer("nmrs")
+    def _count_nmrs(self, nmrs: list[int]) -> int:
+        """The store and the records hold only their number, as each season's end clears them."""
+        return len(nmrs)
 
     @property
     def unnamed_talent(self) -> Boxer | None:
@@ -93,7 +92,7 @@ class Placed(BaseModel, frozen=True):
     lineup: Lineup
 
 
-class State(BaseModel):
+class State(SeatedState[Manager]):
     season: Annotated[Count, Field(ge=1)] = 1
     held: Count = 0  # tournaments so far this season
     boxers_per_manager: Count = 0  # as set when the first manager joined
@@ -106,14 +105,44 @@ class State(BaseModel):
     last_table: list[Placed] = []  # the only line-ups that sparring may use
     chronicle: Chronicle = Chronicle()
 
+    @field_validator("managers", mode="before")
+    @classmethod
+    def _date_nmrs(cls, managers: Any, info: ValidationInfo) -> Any:
+        """Turns each stored number of NMRs back into that many NMRs of this season."""
+
+        def dated(manager: Any) -> Any:
+            match manager:
+                case {"nmrs": int(count)} if 0 <= count <= 2 * LONGEST_SEASON:
+                    return {**manager, "nmrs": [info.data.get("season")] * count}
+            return manager
+
+        is_table = isinstance(managers, dict)
+        return {player: dated(one) for player, one in managers.items()} if is_table else managers
+
+    @property
+    def seats(self) -> dict[PlayerId, Manager]:
+        return self.managers
+
+    @property
+    def period(self) -> int:
+        return self.season
+
+    def vacate(self, player: PlayerId, why: Departure) -> None:
+        super().vacate(player, why)
+        manager = self.managers[player]
+        manager.holiday = None
+        if any(boxer.name == self.champion for boxer in manager.boxers):
+            self.champion = None
+        # With nobody left the season could never end, so all bans are lifted now.
+        if not self.active:
+            for other in self.managers.values():
+                other.left_in = 0
+
     def active_boxers(self, career: Literal["amateur", "pro"]) -> list[Boxer]:
         """In the order in which they joined."""
         stables = (manager.boxers for manager in self.managers.values() if manager.active)
         boxers = (boxer for stable in stables for boxer in stable if boxer.career == career)
         return sorted(boxers, key=lambda boxer: boxer.id)
-
-    def bans(self, manager: Manager) -> bool:
-        return manager.left == "expelled" and manager.left_in >= self.season
 
     def owners(self) -> dict[str, PlayerId]:
         """Every boxer's manager by the boxer's name, the retired and departed included."""
@@ -151,7 +180,7 @@ class State(BaseModel):
         return {fold(name) for name in [*self.owners(), *chosen] if name}
 
     def talent_name_problem(self, player: PlayerId, name: str) -> Text | None:
-        """Why his talent cannot have this name, which has been through `naming.tidy`."""
+        """Why his talent cannot have this name, which has been through `tidy`."""
         manager = self.managers[player]
         talent = manager.unnamed_talent
         own = {fold(mine) for mine in (manager.next_talent, talent and talent.name) if mine}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -12,14 +11,15 @@ from pbem.games.boxing.professionals import TitleNight, hold_title_night
 from pbem.games.boxing.ranking import Ranked, credit, ranking
 from pbem.games.boxing.season import SeasonEnd, end_season
 from pbem.games.boxing.settings import LONGEST_SEASON
-from pbem.games.boxing.state import MOST_NMRS, Boxer, State
+from pbem.games.boxing.state import Boxer, State
 from pbem.games.boxing.tournament import Entrant, Tournament, hold_tournament
 from pbem.games.contract import PlayerId
 from pbem.games.dice import Dice
+from pbem.games.nmr_policy import Nmr, Source, give_nmrs
 
 
 class Entered(BaseModel, frozen=True):
-    source: Literal["order", "holiday", "fall-back"]
+    source: Source
     lineup: Lineup | None  # None leaves it to the dice
 
 
@@ -31,23 +31,12 @@ class Inputs(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Miss:
-    player: PlayerId
-    manager: str
-    nmrs: int
-
-    @property
-    def expelled(self) -> bool:
-        return self.nmrs >= MOST_NMRS
-
-
-@dataclass(frozen=True)
 class Results:
     inputs: Inputs
     after: State
     tournament: Tournament | None = None  # None while the game rests
     title_night: TitleNight | None = None
-    misses: Sequence[Miss] = ()
+    nmrs: Sequence[Nmr] = ()
     forfeited: str | None = None  # a champion expelled with his manager
     ranking: Sequence[Ranked] = ()  # with the bonuses, before ageing
     season_end: SeasonEnd | None = None
@@ -57,23 +46,16 @@ class Results:
         return self.inputs.standings.season
 
     @property
+    def expelled(self) -> list[PlayerId]:
+        return [nmr.player for nmr in self.nmrs if nmr.expels]
+
+    @property
     def number(self) -> int:
         return self.inputs.standings.held + 1
 
 
 def fighters(state: State) -> list[Boxer]:
     return state.active_boxers("amateur") + state.title_fighters()
-
-
-def send_off(state: State, player: PlayerId, why: Literal["expelled", "resigned"]) -> None:
-    manager = state.managers[player]
-    manager.left, manager.left_in, manager.holiday = why, state.season, None
-    if any(boxer.name == state.champion for boxer in manager.boxers):
-        state.champion = None
-    # With nobody left the season would never end, and so no ban would.
-    if not any(other.active for other in state.managers.values()):
-        for other in state.managers.values():
-            other.left_in = 0
 
 
 def play(inputs: Inputs, dice: Dice) -> Results:
@@ -100,17 +82,8 @@ def play(inputs: Inputs, dice: Dice) -> Results:
     title_night = hold_title_night(state, entrants, dice.within("title"))
 
     champion = state.champion
-    misses = [_charge(state, player) for player in inputs.nmrs]
+    nmrs = give_nmrs(state, inputs.nmrs)
     forfeited = None if state.champion else champion
     ranked = ranking(state)
     season_end = end_season(state) if state.held >= inputs.tournaments_per_season else None
-    return Results(inputs, state, tournament, title_night, misses, forfeited, ranked, season_end)
-
-
-def _charge(state: State, player: PlayerId) -> Miss:
-    manager = state.managers[player]
-    manager.nmrs += 1
-    miss = Miss(player, manager.name, manager.nmrs)
-    if miss.expelled:
-        send_off(state, player, "expelled")
-    return miss
+    return Results(inputs, state, tournament, title_night, nmrs, forfeited, ranked, season_end)

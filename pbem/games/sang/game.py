@@ -1,10 +1,10 @@
 """« 200 pour sang » as the office sees it. The work is done in the modules beside this one."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from datetime import datetime
 
 from pbem.document import Block
-from pbem.games.contract import Entry, Finding, Game, Json, Notice, Outcome, PlayerId, RoundAction
+from pbem.games.contract import Entry, Finding, Json, Notice, Outcome, PlayerId, RoundAction
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
 from pbem.games.sang.disputes import hear
@@ -18,11 +18,12 @@ from pbem.games.sang.scoring import plain
 from pbem.games.sang.settings import Settings, Terms
 from pbem.games.sang.state import SangRound, State
 from pbem.games.sang.turn import play
+from pbem.games.seats import SeatedGame
 from pbem.lines import Line
 from pbem.text import Words, _
 
 
-class Sang(Game[Settings, State, Order]):
+class Sang(SeatedGame[Settings, State, Order]):
     name = "200 pour sang"
     columns = membership.COLUMNS
     never_carried_over = _(
@@ -45,12 +46,6 @@ class Sang(Game[Settings, State, Order]):
     def begin(self, state: State, secret: bytes) -> Sequence[Notice]:
         drawn = membership.draw_newcomers(state, secret)
         return receipts.pairing_notices(state, drawn, self._terms(state))
-
-    def leave(self, state: State, player: PlayerId) -> None:
-        membership.leave(state, player)
-
-    def players(self, state: State) -> Mapping[PlayerId, bool]:
-        return {id_: not player.left for id_, player in state.players.items()}
 
     def claim(
         self, round_: SangRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
@@ -89,7 +84,7 @@ class Sang(Game[Settings, State, Order]):
             state=results.after,
             record=public_record(results),
             report=section.section(results),
-            nmrs=list(results.nmrs),
+            nmrs=list(results.latest_nmrs),
             expelled=results.expelled,
             personal=section.personal(results),
             story=story(results),

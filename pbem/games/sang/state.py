@@ -1,4 +1,5 @@
 """The players, and the tournaments that are still open."""
+# ruff: noqa: RUF012 - these are pydantic models, which copy their defaults
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, TypeAlias
@@ -9,20 +10,15 @@ from pbem.games.contract import PlayerId, Round
 from pbem.games.sang.battle import SEATS, Army, Seat
 from pbem.games.sang.orders.model import Order, Report
 from pbem.games.sang.settings import Terms
-
-MOST_NMRS = 3
+from pbem.games.seats import SeatedState, SeatHolder
 
 Ending: TypeAlias = Literal["open", "fought", "bye", "walkover", "unreported", "disputed"]
 Figure: TypeAlias = Annotated[float, Field(allow_inf_nan=False, multiple_of=0.5)]
 
 
-class Player(BaseModel, extra="forbid"):
-    name: str
+class Player(SeatHolder, extra="forbid"):
     army_name: str
     army: Army
-    nmrs: list[int] = []  # the tournament of each
-    left: Literal["resigned", "expelled"] | None = None
-    left_in: int = 0
 
 
 class Points(BaseModel, frozen=True, extra="forbid"):
@@ -81,7 +77,7 @@ class Draw(BaseModel, frozen=True, extra="forbid"):
     hat: list[PlayerId]
 
 
-class State(BaseModel, extra="forbid"):
+class State(SeatedState[Player], extra="forbid"):
     players: dict[PlayerId, Player] = {}
     current: Tournament = Tournament()
     unsettled: list[Tournament] = []  # over, but for a dispute
@@ -89,11 +85,12 @@ class State(BaseModel, extra="forbid"):
     champion: str | None = None
 
     @property
-    def active(self) -> list[PlayerId]:
-        return [id_ for id_, player in self.players.items() if not player.left]
+    def seats(self) -> dict[PlayerId, Player]:
+        return self.players
 
-    def nmrs(self, player: PlayerId) -> int:
-        return self.players[player].nmrs.count(self.current.number)
+    @property
+    def period(self) -> int:
+        return self.current.number
 
     def pairing_of(self, player: PlayerId) -> Meeting | None:
         return next((m for m in self.current.pairings if player in (m.a, m.b)), None)

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from pbem.games.contract import Filed, PlayerId
 from pbem.games.dice import Dice
+from pbem.games.nmr_policy import Nmr, give_nmrs
 from pbem.games.sang.battle import across
 from pbem.games.sang.disputes import Hearing, hear
 from pbem.games.sang.orders.model import Order, Report
@@ -13,7 +14,7 @@ from pbem.games.sang.pairing import drawn, swiss
 from pbem.games.sang.scoring import BYE, score
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import Standing, table
-from pbem.games.sang.state import MOST_NMRS, Meeting, Points, State, Tournament
+from pbem.games.sang.state import Meeting, Points, State, Tournament
 
 
 class Inputs(BaseModel, frozen=True, extra="forbid"):
@@ -51,9 +52,17 @@ class Results:
     tournament: Tournament | None = None  # the one of which a round was played
     table: list[Standing] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
-    nmrs: dict[PlayerId, int] = field(default_factory=dict)  # his how-manieth
-    expelled: list[PlayerId] = field(default_factory=list)
+    nmrs: list[Nmr] = field(default_factory=list)
     finals: list[Final] = field(default_factory=list)
+
+    @property
+    def latest_nmrs(self) -> dict[PlayerId, Nmr]:
+        """One for each player. He can get two in a turn, if an old dispute is settled in it."""
+        return {nmr.player: nmr for nmr in self.nmrs}
+
+    @property
+    def expelled(self) -> list[PlayerId]:
+        return [nmr.player for nmr in self.nmrs if nmr.expels]
 
 
 def play(inputs: Inputs, dice: Dice) -> Results:
@@ -103,11 +112,10 @@ def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
     meeting.ending, meeting.ruling = hearing.ending, None
     meeting.versions = hearing.versions if hearing.ending == "disputed" else {}
     _award(inputs.standings, meeting, hearing, tournament.terms or inputs.terms)
-    for player in hearing.at_fault:
-        # An excuse is for this round, and an NMR counts only in its own tournament.
-        spared = tournament is not results.after.current if overdue else player in inputs.excused
-        if not spared and not results.after.players[player].left:
-            _give_nmr(results, player)
+    # An NMR counts only in its own tournament, and an excuse only for this round's battle.
+    if tournament is results.after.current:
+        excused = set() if overdue else set(inputs.excused)
+        results.nmrs += give_nmrs(results.after, hearing.at_fault, excused)
 
 
 def _award(state: State, meeting: Meeting, hearing: Hearing, terms: Terms) -> None:
@@ -124,16 +132,6 @@ def _award(state: State, meeting: Meeting, hearing: Hearing, terms: Terms) -> No
     elif hearing.ending in ("bye", "walkover"):
         present = (player for player in seats.values() if not state.players[player].left)
         meeting.points = dict.fromkeys(present, Points(battle=BYE))
-
-
-def _give_nmr(results: Results, id_: PlayerId) -> None:
-    state = results.after
-    player = state.players[id_]
-    player.nmrs.append(state.current.number)
-    results.nmrs[id_] = state.nmrs(id_)
-    if state.nmrs(id_) >= MOST_NMRS:
-        player.left, player.left_in = "expelled", state.current.number
-        results.expelled.append(id_)
 
 
 def _pair(state: State, dice: Dice) -> None:

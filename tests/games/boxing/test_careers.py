@@ -179,7 +179,7 @@ def test_thirty_seasons_keep_the_rules(seed, season_length):
         for boxer in professionals:
             assert boxer.titles < 3
             assert (state.title_night or state.season) <= boxer.promoted_after + 6
-        assert all(manager.nmrs < 3 for manager in state.managers.values() if manager.active)
+        assert all(state.nmrs(player) < 3 for player in state.active)
         seen.update(expelled=len(outcome.expelled), challenges=bool(night and night["fights"]))
     assert seen["challenges"] and ring.state.hall_of_fame
     assert seen["expelled"] or season_length < 3

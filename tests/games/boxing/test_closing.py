@@ -50,7 +50,7 @@ def test_the_third_nmr_expels_after_the_tournament_and_before_promotion():
 def test_the_nmr_count_starts_again_each_season():
     ring = Ring(2, tournaments_per_season=2)
     assert not ring.play(5, silent=["p1"]).expelled
-    assert ring.state.managers["p1"].nmrs == 1
+    assert ring.state.nmrs("p1") == 1
 
 
 def test_same_again_is_an_order_even_with_no_lineup_to_keep():
@@ -59,7 +59,7 @@ def test_same_again_is_an_order_even_with_no_lineup_to_keep():
     for _ in range(2):
         ring.file("p1", Order.same_again(ring.boxer("Boxer 1")))
         outcomes.append(ring.close())
-    assert not ring.state.managers["p1"].nmrs
+    assert not ring.state.nmrs("p1")
     assert fought(outcomes[0], "Boxer 1") == fought(outcomes[1], "Boxer 1")
 
 

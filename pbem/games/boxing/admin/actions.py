@@ -5,15 +5,15 @@ from functools import partial
 
 from pbem.errors import Refused
 from pbem.games.boxing.admin.figures import MOST_POINTS, read_count, read_strength
-from pbem.games.boxing.naming import tidy
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, State
 from pbem.games.contract import GameAction
+from pbem.games.roster_values import tidy
 from pbem.parsing.names import fold
 from pbem.text import Text, _
 
 
-def corrections(settings: Settings) -> list[GameAction[State]]:
+def actions(settings: Settings) -> list[GameAction[State]]:
     return [
         GameAction(
             "strength",

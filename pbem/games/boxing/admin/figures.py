@@ -10,22 +10,20 @@ from pbem.games.boxing.ranking import BONUS
 from pbem.games.boxing.season import STRONGEST_AFTER_AGEING
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import BASE_STRENGTH
+from pbem.games.roster_values import whole_number, whole_or_half
 from pbem.text import Words, _
 
 MOST_POINTS = 99_999
 
-_STRENGTH = re.compile(r"(\d{1,4})(?:[.,]0*|([.,]50*|\s*½|\s+1[/⁄]2))?", re.ASCII)
-_WHOLE = re.compile(r"(\d{1,5})(?:[.,]0{1,2})?", re.ASCII)
 _SEPARATOR = re.compile(r"\s*[,;/|.]\s*|\s+[-–]\s+|[-–]|\s+")
 
 
 def read_strength(text: str, settings: Settings) -> float:
     # More than this is of no use and cannot be earned, so it is a slip such as 725 for 72,5.
     most = max(DEAREST, STRONGEST_AFTER_AGEING + BONUS[1] * settings.tournaments_per_season)
-    if match := _STRENGTH.fullmatch(" ".join(text.split())):
-        strength = int(match[1]) + (0.5 if match[2] else 0.0)
-        if BASE_STRENGTH <= strength <= most:
-            return strength
+    strength = whole_or_half(text)
+    if strength is not None and BASE_STRENGTH <= strength <= most:
+        return strength
     raise Refused(
         _(
             "The strength must be from {least} to {most}, in whole or half points, not “{text}”.",
@@ -37,13 +35,28 @@ def read_strength(text: str, settings: Settings) -> float:
 
 
 def read_count(text: str, what: Words, most: int) -> int:
-    match = _WHOLE.fullmatch(text.strip())
-    if match and int(match[1]) <= most:
-        return int(match[1])
+    number = whole_number(text)
+    if number is not None and number <= most:
+        return number
     raise Refused(
         _(
             "{what}: this must be a whole number from 0 to {most}, not “{text}”.",
             what=what,
+            most=most,
+            text=text,
+        )
+    )
+
+
+def read_between(least: int, most: int, text: str, what: Words) -> int:
+    number = whole_number(text)
+    if number is not None and least <= number <= most:
+        return number
+    raise Refused(
+        _(
+            "{what}: this must be a whole number from {least} to {most}, not “{text}”.",
+            what=what,
+            least=least,
             most=most,
             text=text,
         )

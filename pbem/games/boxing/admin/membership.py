@@ -1,18 +1,19 @@
-"""Joining, leaving and being pardoned."""
+"""Joining with a stable of boxers, and what a pardon gives back."""
 
 from collections.abc import Mapping, Sequence
 
 from pbem.errors import Refused
+from pbem.games import nmr_policy
 from pbem.games.boxing.admin import takeover
 from pbem.games.boxing.admin.figures import MOST_POINTS, read_count, read_lineup, read_strength
-from pbem.games.boxing.naming import LONGEST_NAME, name_problem, tidy
+from pbem.games.boxing.naming import name_problem
 from pbem.games.boxing.professionals import retire_veterans
 from pbem.games.boxing.settings import MOST_BOXERS, Settings
-from pbem.games.boxing.state import BASE_STRENGTH, MOST_NMRS, Boxer, Manager, State
-from pbem.games.boxing.turn import send_off
+from pbem.games.boxing.state import BASE_STRENGTH, Boxer, Manager, State
 from pbem.games.contract import BadEntry, Column, Entry, GameFull, PlayerId
+from pbem.games.roster_values import LONGEST_NAME, tidy
 from pbem.parsing.names import fold
-from pbem.text import _, ngettext
+from pbem.text import Text, _, ngettext
 
 COLUMNS = (
     Column("stable", _("Stable"), ("Boxstall", "Stall", "Écurie"), by_mail=True),
@@ -29,16 +30,16 @@ def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
     taken, careers = state.names_in_use(), takeover.Careers(state)
     joining: dict[PlayerId, Manager] = {}
     for entry in entries:
-        former = joining.get(entry.player) or state.managers.get(entry.player)
-        manager = joining[entry.player] = _manager(state, entry, former)
+        manager = joining[entry.player] = _manager(state, entry, joining)
         # Someone who returns starts afresh, and may use his old names again.
-        if former:
+        if former := state.managers.get(entry.player):
+            manager.boxers = [boxer for boxer in former.boxers if boxer.career == "retired"]
             taken -= {fold(boxer.name) for boxer in former.boxers if boxer.career != "retired"}
             taken.discard(fold(former.next_talent or ""))
         stated: dict[str, str | int] = {}
         for index, row in enumerate(entry.rows or [{}]):
             try:
-                _add_stable(manager, row, stated)
+                _add_stable(manager, row, stated, state.season)
                 manager.boxers.append(_boxer(row, taken, settings))
                 careers.read(manager.boxers[-1], row, manager.name)
                 _check_room(manager, settings)
@@ -58,54 +59,30 @@ def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
     careers.enter()
 
 
-def leave(state: State, player: PlayerId) -> None:
-    if _listed(state, player).active:
-        send_off(state, player, "resigned")
-
-
 def pardon(state: State, player: PlayerId) -> None:
-    manager = _listed(state, player)
-    if manager.left == "expelled":
-        _reinstate(state, manager)
-    elif not manager.nmrs:
-        raise Refused(_("{manager} has no NMR this season.", manager=manager.name))
-    manager.nmrs = max(manager.nmrs - 1, 0)
+    manager = state.holder(player)
+    returns = manager.left == "expelled"
+    room = len(state.active_boxers("amateur")) + _amateurs(manager) <= MOST_BOXERS
+    no_nmr = _("{manager} has no NMR this season.", manager=manager.name)
+    nmr_policy.pardon(state, player, no_nmr=no_nmr, full=None if room else _too_many_boxers())
+    if returns:
+        for boxer in manager.boxers:
+            # The belt comes back only if nobody has won it since.
+            if boxer.career == "pro" and state.titles and state.titles[-1].boxer == boxer.name:
+                state.champion = boxer.name
+        latest_title_night = state.season - (2 if state.title_night else 1)
+        retire_veterans(state, latest_title_night)
 
 
-def _reinstate(state: State, manager: Manager) -> None:
-    if len(state.active_boxers("amateur")) + _amateurs(manager) > MOST_BOXERS:
-        raise Refused(_("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS))
-    manager.left, manager.left_in = None, 0
-    for boxer in manager.boxers:
-        # The belt comes back only if nobody has won it since.
-        if boxer.career == "pro" and state.titles and state.titles[-1].boxer == boxer.name:
-            state.champion = boxer.name
-    latest_title_night = state.season - (2 if state.title_night else 1)
-    retire_veterans(state, latest_title_night)
-
-
-def _listed(state: State, player: PlayerId) -> Manager:
-    if player not in state.managers:
-        raise Refused(_("This person is no manager in this game."))
-    return state.managers[player]
-
-
-def _manager(state: State, entry: Entry, former: Manager | None) -> Manager:
-    if former is None:
-        return Manager(name=entry.name)
-    if former.active:
-        raise BadEntry(_("{manager} is already in this game.", manager=entry.name), entry.player)
-    if state.bans(former):
-        reason = _(
-            "{manager} was expelled, and may join again in season {season}.",
-            manager=entry.name,
-            season=state.season + 1,
-        )
-        raise BadEntry(reason, entry.player)
-    # Resigning and joining again wipes out no NMR.
-    nmrs = former.nmrs if former.left == "resigned" else 0
-    retired = [boxer for boxer in former.boxers if boxer.career == "retired"]
-    return Manager(name=entry.name, nmrs=nmrs, boxers=retired)
+def _manager(state: State, entry: Entry, joining: Mapping[PlayerId, Manager]) -> Manager:
+    playing = _("{manager} is already in this game.", manager=entry.name)
+    banned = _(
+        "{manager} was expelled, and may join again in season {season}.",
+        manager=entry.name,
+        season=state.season + 1,
+    )
+    nmrs = state.admit(entry, joining, playing=playing, banned=banned)
+    return Manager(name=entry.name, nmrs=nmrs)
 
 
 def _check_room(manager: Manager, settings: Settings) -> None:
@@ -119,7 +96,9 @@ def _check_room(manager: Manager, settings: Settings) -> None:
         )
 
 
-def _add_stable(manager: Manager, row: Mapping[str, str], stated: dict[str, str | int]) -> None:
+def _add_stable(
+    manager: Manager, row: Mapping[str, str], stated: dict[str, str | int], season: int
+) -> None:
     """Reads what belongs to the manager. One row is enough to state it; several must agree."""
     if stable := tidy(row.get("stable", "")):
         if len(stable) > LONGEST_NAME:
@@ -132,8 +111,9 @@ def _add_stable(manager: Manager, row: Mapping[str, str], stated: dict[str, str 
             raise Refused(_("{manager} has two different stables.", manager=manager.name))
         manager.stable = manager.stable or stable
     if "nmrs" in row:
-        manager.nmrs = read_count(row["nmrs"], _("NMRs"), MOST_NMRS - 1)
-        if stated.setdefault("nmrs", manager.nmrs) != manager.nmrs:
+        count = read_count(row["nmrs"], _("NMRs"), nmr_policy.NMR_LIMIT - 1)
+        manager.nmrs = [season] * count
+        if stated.setdefault("nmrs", count) != count:
             raise Refused(_("{manager} has two different NMR counts.", manager=manager.name))
 
 
@@ -156,17 +136,19 @@ def _amateurs(manager: Manager) -> int:
 
 
 def _check_places(state: State, joining: Mapping[PlayerId, Manager], settings: Settings) -> None:
-    managers = sum(manager.active for manager in state.managers.values())
+    if settings.max_managers:
+        full = ngettext(
+            "The game is full: it takes only {n} manager.",
+            "The game is full: it takes at most {n} managers.",
+            settings.max_managers,
+        )
+        state.check_capacity(joining, settings.max_managers, full)
     boxers = len(state.active_boxers("amateur"))
     for player, manager in joining.items():
-        managers, boxers = managers + 1, boxers + _amateurs(manager)
-        if settings.max_managers and managers > settings.max_managers:
-            reason = ngettext(
-                "The game is full: it takes only {n} manager.",
-                "The game is full: it takes at most {n} managers.",
-                settings.max_managers,
-            )
-            raise GameFull(reason, player)
+        boxers += _amateurs(manager)
         if boxers > MOST_BOXERS:
-            reason = _("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS)
-            raise GameFull(reason, player)
+            raise GameFull(_too_many_boxers(), player)
+
+
+def _too_many_boxers() -> Text:
+    return _("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS)

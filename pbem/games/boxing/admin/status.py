@@ -26,6 +26,6 @@ def manager_status(round_: BoxingRound, player: PlayerId, *, reveal: bool) -> Js
 
     return {
         "stable": manager.stable,
-        "nmrs": manager.nmrs,
+        "nmrs": round_.state.nmrs(player),
         "boxers": [boxer_status(boxer) for boxer in manager.boxers],
     }

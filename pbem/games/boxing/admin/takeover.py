@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from pbem.errors import Refused
-from pbem.games.boxing.admin.figures import read_count
+from pbem.games.boxing.admin.figures import read_between, read_count
 from pbem.games.boxing.lineup import written
 from pbem.games.boxing.professionals import MOST_TITLES, SEASONS_AS_PRO
 from pbem.games.boxing.report.chronicle import Form
@@ -12,7 +12,7 @@ from pbem.games.boxing.settings import MOST_BOXERS, Settings
 from pbem.games.boxing.state import Boxer, Legend, State, Title
 from pbem.games.contract import Column, Json, PlayerId
 from pbem.parsing.names import fold
-from pbem.text import Words, _
+from pbem.text import _
 
 POSITION = ("season", "tournament")
 LAST_SEASON = 9999
@@ -35,24 +35,10 @@ _CLASSES = {
 
 def take_up(state: State, position: Mapping[str, str], settings: Settings) -> None:
     """The tournament is the next to be fought."""
-    season = _from(1, LAST_SEASON, position.get("season", "1"), _("Season"))
+    season = read_between(1, LAST_SEASON, position.get("season", "1"), _("Season"))
     most = settings.tournaments_per_season
-    state.held = _from(1, most, position.get("tournament", "1"), _("Tournament")) - 1
+    state.held = read_between(1, most, position.get("tournament", "1"), _("Tournament")) - 1
     state.season = season
-
-
-def _from(least: int, most: int, text: str, what: Words) -> int:
-    match = re.fullmatch(r"(\d{1,5})(?:[.,]0{1,2})?", text.strip(), re.ASCII)
-    if not match or not least <= int(match[1]) <= most:
-        fault = _(
-            "{what}: this must be a whole number from {least} to {most}, not “{text}”.",
-            what=what,
-            least=least,
-            most=most,
-            text=text,
-        )
-        raise Refused(fault)
-    return int(match[1])
 
 
 class Careers:
@@ -83,7 +69,7 @@ class Careers:
             MOST_TITLES - (kind != "retired"),
         )
         places = re.split(r"[\s,;/]+", row["places"]) if "places" in row else []
-        boxer.places = [_from(1, MOST_BOXERS, place, _("Place")) for place in places]
+        boxer.places = [read_between(1, MOST_BOXERS, place, _("Place")) for place in places]
         if kind != "retired" and "retired" in row:
             raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
         if kind == "amateur":
@@ -114,7 +100,7 @@ class Careers:
                 _("{boxer} is a professional and has no ranking points.", boxer=boxer.name)
             )
         what = _("Promoted after season")
-        season = _from(1, self._state.season - 1, row.get("promoted", ""), what)
+        season = read_between(1, self._state.season - 1, row.get("promoted", ""), what)
         if rival := self._winners.get(season):
             raise Refused(_("Season {season} was won by {boxer}.", season=season, boxer=rival))
         boxer.career, boxer.promoted_after, self._winners[season] = "pro", season, boxer.name
@@ -137,7 +123,9 @@ class Careers:
             boxer=boxer.name,
             manager=manager,
             promoted_after=first,
-            retired_after=_from(first, last, row.get("retired", ""), _("Retired after season")),
+            retired_after=read_between(
+                first, last, row.get("retired", ""), _("Retired after season")
+            ),
             titles=boxer.titles,
         )
         self._legends.append(legend)
@@ -173,7 +161,7 @@ def roster(state: State, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
             if boxer.standing and (reveal or boxer.lineup == published.get(boxer.name))
             else None,
             "points": boxer.points,
-            "nmrs": manager.nmrs,
+            "nmrs": state.nmrs(player),
             "places": list(boxer.places),
             "class": "champion" if boxer.name == state.champion else boxer.career,
             "titles": boxer.titles,

@@ -19,7 +19,7 @@ def personal_boxes(news: News, not_named: Mapping[PlayerId, Text]) -> dict[Playe
     boxes: dict[PlayerId, list[Block]] = defaultdict(list)
     for boxer, block in [*_amateurs(news), *_careers(news)]:
         boxes[news.owners[boxer]].append(block)
-    missed = {miss.player for miss in news.results.misses}
+    missed = {nmr.player for nmr in news.results.nmrs}
     for player, box in boxes.items():
         manager = news.results.after.managers[player]
         box.append(Paragraph(text=_nmrs(news, manager, player in missed)))
@@ -40,7 +40,7 @@ def _nmrs(news: News, manager: Manager, missed: bool) -> Text:
         return _("You start the new season with no NMR.")
     if not manager.nmrs:
         return _("You have no NMR this season.")
-    return paragraph(_("You sent no line-up.") if missed else None, nmr_warning(manager.nmrs))
+    return paragraph(_("You sent no line-up.") if missed else None, nmr_warning(len(manager.nmrs)))
 
 
 def _fights(news: News, name: str) -> Bullets:

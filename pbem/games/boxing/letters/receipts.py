@@ -6,8 +6,9 @@ from pbem.games.boxing.lineup import Lineup, unspent, written
 from pbem.games.boxing.orders.model import TALENT_SLOT, Order
 from pbem.games.boxing.ranking import in_ranking_order
 from pbem.games.boxing.settings import Settings
-from pbem.games.boxing.state import MOST_NMRS, Boxer, Manager, State
+from pbem.games.boxing.state import Boxer, Manager, State
 from pbem.games.contract import PlayerId
+from pbem.games.nmr_policy import NMR_LIMIT
 from pbem.text import Day, Text, Words, _, ngettext
 
 
@@ -118,7 +119,7 @@ def profile(state: State, player: PlayerId, settings: Settings) -> list[Block]:
     head: list[Words] = [_("Boxer"), _("Class"), _("Strength"), _("Points"), _("Rank")]
     blocks.append(Table(head=head, rows=rows))
     if manager.nmrs:
-        blocks.append(Paragraph(text=nmr_warning(manager.nmrs)))
+        blocks.append(Paragraph(text=nmr_warning(state.nmrs(player))))
     if manager.next_talent:
         name = manager.next_talent
         blocks.append(Paragraph(text=_("Your next talent will be called {name}.", name=name)))
@@ -141,7 +142,7 @@ def nmr_warning(nmrs: int) -> Text:
         "You have {n} NMR this season. {most} mean expulsion.",
         "You have {n} NMRs this season. {most} mean expulsion.",
         nmrs,
-        most=MOST_NMRS,
+        most=NMR_LIMIT,
     )
 
 

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Literal
 
 from pbem.document import Block, Paragraph, Specimen
-from pbem.games.boxing.naming import tidy
 from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.boxer_names import STRANGER, Corner, question
 from pbem.games.boxing.orders.dates import possible_dates
@@ -18,6 +17,7 @@ from pbem.games.boxing.orders.model import TALENT_SLOT, Order, lineup_slot
 from pbem.games.boxing.orders.phrases import phrase_of
 from pbem.games.boxing.state import Boxer
 from pbem.games.contract import Finding
+from pbem.games.roster_values import tidy
 from pbem.lines import Line
 from pbem.parsing.names import fold
 from pbem.text import Day, Text, _, one_of

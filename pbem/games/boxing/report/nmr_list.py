@@ -4,7 +4,8 @@ from pbem.document import Block, Bullets, Extra, Heading, Paragraph, Table
 from pbem.games.boxing.report.commentary.phrase_picker import Phrase
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.tables import TAIL_RANK
-from pbem.games.boxing.turn import Entered, Miss
+from pbem.games.boxing.turn import Entered
+from pbem.games.nmr_policy import Nmr
 from pbem.text import Text, Words, _, ngettext
 
 _MOST_JIBES = 5
@@ -12,20 +13,20 @@ _MOST_JIBES = 5
 
 def pillory(news: News) -> list[Block]:
     results = news.results
-    misses = sorted(results.misses, key=lambda miss: -miss.nmrs)
+    nmrs = sorted(results.nmrs, key=lambda nmr: -nmr.count)
     blocks: list[Block] = [Heading(text=_("The NMR pillory"))]
-    if misses:
-        blocks.append(Bullets(items=[_jibe(news, miss) for miss in misses[:_MOST_JIBES]]))
+    if nmrs:
+        blocks.append(Bullets(items=[_jibe(news, nmr) for nmr in nmrs[:_MOST_JIBES]]))
     else:
         blocks.append(Paragraph(text=_empty(news)))
-    if rest := misses[_MOST_JIBES:]:
+    if rest := nmrs[_MOST_JIBES:]:
         more = ngettext(
             "{n} more manager is queuing for a turn.",
             "{n} more managers are queuing for a turn.",
             len(rest),
         )
         rows: list[list[Words]] = [
-            [miss.manager, miss.nmrs, _("Expulsion") if miss.expelled else ""] for miss in rest
+            [nmr.name, nmr.count, _("Expulsion") if nmr.expels else ""] for nmr in rest
         ]
         table = Table(head=[_("Manager"), _("NMRs"), ""], rows=rows)
         blocks += [Paragraph(text=more), Extra(rank=TAIL_RANK, blocks=[table])]
@@ -48,7 +49,7 @@ def _empty(news: News) -> Text:
     )
 
 
-def _jibe(news: News, miss: Miss) -> Text:
+def _jibe(news: News, nmr: Nmr) -> Text:
     # At a season's end the count is wiped, so there is nothing to threaten with.
     counts = not news.results.season_end
     phrases: dict[int, list[Phrase]] = {
@@ -76,7 +77,7 @@ def _jibe(news: News, miss: Miss) -> Text:
             _("NMR number 3 for {manager}: expelled, with bag, bucket and boxers."),
         ],
     }
-    return news.voice.pick(phrases[3 if miss.expelled else miss.nmrs], manager=miss.manager)
+    return news.voice.pick(phrases[3 if nmr.expels else nmr.count], manager=nmr.name)
 
 
 def _stand_ins(news: News) -> list[Block]:

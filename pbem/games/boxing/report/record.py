@@ -36,7 +36,7 @@ def public_record(results: Results) -> Json:
         "fights": _fights(tournament.stages) if tournament else [],
         "table": [line.model_dump(mode="json") for line in tournament.table] if tournament else [],
         "title_night": _title_night(results.title_night) if results.title_night else None,
-        "expelled": [miss.player for miss in results.misses if miss.expelled],
+        "expelled": list(results.expelled),
         "ranking": [
             {"rank": line.rank, "boxer": line.boxer, "points": line.points}
             for line in results.ranking

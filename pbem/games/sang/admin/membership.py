@@ -1,23 +1,19 @@
-"""Joining with an army, the very first draw, leaving and being pardoned."""
+"""Joining with an army, the very first draw, and being pardoned."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from pbem.errors import Refused
-from pbem.games.contract import BadEntry, Column, Entry, GameFull, PlayerId
+from pbem.games import nmr_policy
+from pbem.games.contract import BadEntry, Column, Entry, PlayerId
 from pbem.games.dice import Dice
+from pbem.games.roster_values import LONGEST_NAME, is_printable, tidy, whole_number, whole_or_half
 from pbem.games.sang.battle import Army, army_fault
 from pbem.games.sang.pairing import drawn
 from pbem.games.sang.settings import Settings
 from pbem.games.sang.state import Draw, Meeting, Player, State
-from pbem.marks import GUTTER
 from pbem.text import Text, _
 
-LONGEST_NAME = 60
-
-_EE = re.compile(r"(\d{1,4})(?:[.,]0{0,2}|([.,]50?|\s*½|\s+1/2))?\s*(?:ee)?", re.ASCII | re.I)
-_COUNT = re.compile(r"(\d{1,2})(?:[.,]0{1,2})?|-|none|keine?|aucun", re.ASCII | re.I)
+_NO_GENERALS = ("-", "none", "kein", "keine", "aucun")
 
 COLUMNS = (
     Column("army", _("Army"), ("Armee", "Heer", "Armée"), required=True, by_mail=True),
@@ -33,12 +29,15 @@ def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
     for entry in entries:
         if len(entry.rows) > 1:
             raise BadEntry(_("{name} can bring only one army.", name=entry.name), entry.player, 1)
+        playing = _("{name} is in this tournament already.", name=entry.name)
+        banned = _("{name} was expelled, and may join the next tournament.", name=entry.name)
+        nmrs = state.admit(entry, joining, playing=playing, banned=banned)
         try:
-            joining[entry.player] = _player(state, entry)
+            name, army = read_army(entry.rows[0] if entry.rows else {}, entry.name)
         except Refused as refusal:
             raise BadEntry(refusal.reason, entry.player) from None
-    if beyond := list(joining)[max(settings.max_players - len(state.active), 0) :]:
-        raise GameFull(_full(settings), beyond[0])
+        joining[entry.player] = Player(name=entry.name, army_name=name, army=army, nmrs=nmrs)
+    state.check_capacity(joining, settings.max_players, _full(settings))
     state.players |= joining
 
 
@@ -55,28 +54,21 @@ def draw_newcomers(state: State, secret: bytes) -> list[Meeting]:
     return new
 
 
-def leave(state: State, id_: PlayerId) -> None:
-    player = state.players[id_]
-    if not player.left:
-        player.left, player.left_in = "resigned", state.current.number
-
-
-def pardon(state: State, id_: PlayerId, settings: Settings) -> None:
-    """One who comes back is paired again by the next issue."""
-    player = state.players[id_]
-    if player.left == "expelled":
-        if len(state.active) >= settings.max_players:
-            raise Refused(_full(settings))
-        player.left, player.left_in = None, 0
-    elif not player.nmrs or player.nmrs[-1] < state.current.number - (not state.current.played):
-        raise Refused(_("{name} has no NMR in this tournament.", name=player.name))
-    player.nmrs = player.nmrs[:-1]
+def pardon(state: State, player: PlayerId, settings: Settings) -> None:
+    """A player who comes back is paired again by the next issue."""
+    nmr_policy.pardon(
+        state,
+        player,
+        no_nmr=_("{name} has no NMR in this tournament.", name=state.holder(player).name),
+        full=_full(settings) if len(state.active) >= settings.max_players else None,
+        # Until a round has been played, the last tournament's NMRs can still be cancelled.
+        since=state.period if state.current.played else state.period - 1,
+    )
 
 
 def read_army(row: Mapping[str, str], owner: str) -> tuple[str, Army]:
-    shown = "".join(c for c in row.get("army", "") if unicodedata.category(c) != "Cf")
-    name = " ".join(unicodedata.normalize("NFC", shown).split())
-    odd = any(c in (GUTTER, "@") or unicodedata.category(c) in ("Cc", "Cs") for c in name)
+    name = tidy(row.get("army", ""))
+    odd = "@" in name or not is_printable(name)
     if odd or len(name) > LONGEST_NAME or not any(map(str.isalpha, name)):
         raise Refused(
             _(
@@ -84,8 +76,8 @@ def read_army(row: Mapping[str, str], owner: str) -> tuple[str, Army]:
                 most=LONGEST_NAME,
             )
         )
-    size = _EE.fullmatch(row.get("ee", "").strip())
-    if not size or not 0 < int(size[1]) < 1000:
+    size = whole_or_half(row.get("ee", "").strip().lower().removesuffix("ee"))
+    if size is None or not 1 <= size < 1000:
         raise Refused(
             _(
                 "An army's size is from 1 to 999 EE, whole or half, not “{text}”.",
@@ -93,7 +85,7 @@ def read_army(row: Mapping[str, str], owner: str) -> tuple[str, Army]:
             )
         )
     allies = _count(row.get("allies", "0"))
-    army = Army(ee=int(size[1]) + (0.5 if size[2] else 0), subs=_subs(row, allies), allies=allies)
+    army = Army(ee=size, subs=_subs(row, allies), allies=allies)
     if fault := army_fault(army, owner):
         raise Refused(fault)
     return name, army
@@ -113,20 +105,10 @@ def _subs(row: Mapping[str, str], allies: int) -> int:
 
 
 def _count(text: str) -> int:
-    if match := _COUNT.fullmatch(text.strip()):
-        return int(match[1] or 0)
+    count = 0 if text.strip().lower() in _NO_GENERALS else whole_number(text)
+    if count is not None:
+        return count
     raise Refused(_("Generals are counted in whole numbers, not “{text}”.", text=text[:40]))
-
-
-def _player(state: State, entry: Entry) -> Player:
-    former = state.players.get(entry.player)
-    if former and not former.left:
-        raise Refused(_("{name} is in this tournament already.", name=entry.name))
-    if former and former.left == "expelled" and former.left_in == state.current.number:
-        raise Refused(_("{name} was expelled, and may join the next tournament.", name=entry.name))
-    name, army = read_army(entry.rows[0] if entry.rows else {}, entry.name)
-    # Resigning and joining again wipes out no NMR.
-    return Player(name=entry.name, army_name=name, army=army, nmrs=former.nmrs if former else [])
 
 
 def _full(settings: Settings) -> Text:

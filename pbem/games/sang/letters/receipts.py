@@ -2,6 +2,7 @@
 
 from pbem.document import Block, Paragraph, Quote, Specimen
 from pbem.games.contract import Notice, PlayerId
+from pbem.games.nmr_policy import NMR_LIMIT
 from pbem.games.sang.disputes import Hearing, hear
 from pbem.games.sang.letters import manual
 from pbem.games.sang.orders.model import REPORT, Order, Report
@@ -9,7 +10,7 @@ from pbem.games.sang.report.score_explanation import Names, outcome, shown
 from pbem.games.sang.scoring import BYE, plain, score
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import table
-from pbem.games.sang.state import MOST_NMRS, Meeting, Player, SangRound, State
+from pbem.games.sang.state import Meeting, Player, SangRound, State
 from pbem.text import Moment, Text, Words, _
 
 
@@ -121,7 +122,7 @@ def profile(state: State, id_: PlayerId) -> list[Block]:
         if row.player == id_ and state.current.played:
             facts.append(place_in_table(place, row.total))
     if nmrs := state.nmrs(id_):
-        facts.append(_("NMRs in this tournament: {count} of {most}.", count=nmrs, most=MOST_NMRS))
+        facts.append(_("NMRs in this tournament: {count} of {most}.", count=nmrs, most=NMR_LIMIT))
     meeting = state.pairing_of(id_)
     idle = not state.players[id_].left and not (meeting and meeting.b)
     return [Specimen(lines=facts), *(_say(_idle(state, meeting)) if idle else [])]

@@ -47,7 +47,7 @@ def public_record(results: Results) -> Json:
         "tournament": played.number if played else None,
         "round": played.played if played else None,
         "battles": [_battle(state, result) for result in results.results],
-        "nmrs": {state.players[player].name: count for player, count in results.nmrs.items()},
+        "nmrs": {nmr.name: nmr.count for nmr in results.latest_nmrs.values()},
         "expelled": [state.players[player].name for player in results.expelled],
         "table": _table(state, results.table),
         "finals": [

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from pbem.document import Block, Bullets, Callout, Extra, Heading, Page, Paragraph, Specimen, Table
 from pbem.games.contract import PlayerId
+from pbem.games.nmr_policy import NMR_LIMIT, Nmr
 from pbem.games.sang.letters.receipts import place_in_table, points_of
 from pbem.games.sang.report.score_explanation import outcome, working
 from pbem.games.sang.report.story import blood, bloodiest, crowning
 from pbem.games.sang.scoring import BYE, plain
 from pbem.games.sang.standings import Standing
-from pbem.games.sang.state import MOST_NMRS, Points, State
+from pbem.games.sang.state import Points, State
 from pbem.games.sang.turn import Final, Result, Results
 from pbem.text import Text, Words, _
 
@@ -36,7 +37,7 @@ def section(results: Results) -> list[Block]:
     if played is state.current:
         blocks += [Heading(text=_("The standings")), _table(state, results.table)]
     if results.nmrs:
-        items: list[Words] = [_nmr(results, player) for player in results.nmrs]
+        items: list[Words] = [_nmr(nmr) for nmr in results.latest_nmrs.values()]
         blocks.append(Callout(title=_("Missing in action"), items=items))
     return blocks + _pairings(state)
 
@@ -74,8 +75,8 @@ def personal(results: Results) -> dict[PlayerId, list[Block]]:
     for place, row in enumerate(results.table, 1):
         if row.player in news and not row.out:
             news[row.player].append(place_in_table(place, row.total))
-    for player in results.nmrs:
-        news[player].append(_nmr(results, player))
+    for player, nmr in results.latest_nmrs.items():
+        news[player].append(_nmr(nmr))
     return {player: [Specimen(lines=lines)] for player, lines in news.items()}
 
 
@@ -183,13 +184,10 @@ def _table(state: State, rows: list[Standing]) -> Table:
     )
 
 
-def _nmr(results: Results, player: PlayerId) -> Text:
-    name = results.after.players[player].name
-    if player in results.expelled:
-        return _("{name} is expelled from the tournament after a third NMR.", name=name)
-    return _(
-        "{name} gets NMR {count} of {most}.", name=name, count=results.nmrs[player], most=MOST_NMRS
-    )
+def _nmr(nmr: Nmr) -> Text:
+    if nmr.expels:
+        return _("{name} is expelled from the tournament after a third NMR.", name=nmr.name)
+    return _("{name} gets NMR {count} of {most}.", name=nmr.name, count=nmr.count, most=NMR_LIMIT)
 
 
 def _pairings(state: State) -> list[Block]:

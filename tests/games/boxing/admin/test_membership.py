@@ -114,7 +114,7 @@ def test_the_expelled_return_next_season_and_start_afresh():
     ring.play()
     ring.join("p1", "Boxer 1")
     (boxer,) = ring.state.managers["p1"].boxers
-    assert (boxer.strength, boxer.lineup, ring.state.managers["p1"].nmrs) == (70, None, 0)
+    assert (boxer.strength, boxer.lineup, ring.state.nmrs("p1")) == (70, None, 0)
     with pytest.raises(BadEntry, match="already"):
         ring.join("p1", "Ali")
 
@@ -131,7 +131,7 @@ def test_an_empty_ring_lifts_every_ban(last_resigns):
     ring.join("p1", "Ben")
     outcome = ring.close()
     assert (outcome.record["tournament"], outcome.expelled) == (4, [])
-    assert ring.state.managers["p1"].nmrs == 1
+    assert ring.state.nmrs("p1") == 1
 
 
 def test_resigning_and_joining_again_wipes_out_no_nmr():
