@@ -2,36 +2,34 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from pbem.lines import Line, Origin
 from pbem.marks import CODE
 from pbem.parsing.names import fold
+from pbem.parsing.tokens import WORD, words_in
 from pbem.text import LANGUAGES, Language
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(WORD)
 _DECORATION = " \t\"'„“”‚‘’«»*_.!"
 _FRAME = re.compile(r"\s*+(?:[-=#~+]{2,}+|\[)([^-=#~+\[\]]{1,60}+)(?:[-=#~+]{2,}+|\])\s*+")
 _END = re.compile(
     r"/presse?|(?:presse?[ -]?)?(?:ende|end|fin)(?: (?:der |of |de (?:la )?)?presse?)?"
 )
-_COLON = re.compile(r"^:(?:[*_]+(?!\S))?")  # bold type may end after it
+_COLON = re.compile(r"^:(?:[*_]+(?!\S))?")  # with the star that ends "*PRESS:*"
 _MOST_WORDS = 3
 
 
 def bare(text: str) -> str:
-    """Without codes, and without the quotes, stars and full stops around a command."""
+    """The text without codes, and without the quotes, stars and full stops around a command."""
     return _unframed(CODE.sub("", text)).strip(_DECORATION)
 
 
 def _unframed(text: str) -> str:
-    """As in "--- PRESS ---"."""
+    """Takes the frame off "--- PRESS ---" or "[PRESS]"."""
     framed = _FRAME.fullmatch(text)
     return framed[1] if framed else text
-
-
-def _spelling(words: str) -> str:
-    return "".join(_WORD.findall(fold(words))).replace("ue", "u").replace("oe", "o")
 
 
 @dataclass(frozen=True)
@@ -39,53 +37,64 @@ class Keyword:
     name: str
     language: Language | None  # None if several languages share the word
     typed: str
-    rest: str  # of the line, after any colon
-    colon: bool
+    rest: str  # what follows on its line
+    colon: bool = False  # whether a colon stood between the two
 
     @property
     def emphatic(self) -> bool:
-        """Meant as a command, whatever follows: no sentence begins like this."""
+        """Whether capitals or a colon show that it is a command, and not a sentence's start."""
         return self.colon or self.typed.isupper()
 
 
 class Keywords:
-    def __init__(self, table: Mapping[str, Sequence[str]]) -> None:
-        """For each name, its German, English and French spellings, each separated by commas."""
+    """Recognises keywords in any case, and with or without accents."""
+
+    def __init__(self, table: Mapping[str, Sequence[str]], *, exact_spaces: bool = False) -> None:
+        """`table` gives each name's German, English and French spellings, separated by commas.
+
+        Spaces inside a keyword do not matter, unless `exact_spaces` is set.
+        """
+        self._space = " " if exact_spaces else ""
         self._known: dict[str, tuple[str, Language | None]] = {}
         for name, by_language in table.items():
             for language, spellings in zip(LANGUAGES, by_language, strict=True):
-                for spelling in map(_spelling, filter(None, spellings.split(","))):
+                for spelling in map(self._spelling, filter(None, spellings.split(","))):
                     shared = self._known.get(spelling, (name, language))[1] != language
                     self._known[spelling] = (name, None if shared else language)
 
     def find(self, line: str) -> Keyword | None:
-        """The longest one."""
-        text, found, end = _unframed(line).lstrip(_DECORATION), None, 0
-        for _, word in zip(range(_MOST_WORDS), _WORD.finditer(text[:100]), strict=False):
+        """The keyword that opens the line. Quotes, stars, a frame and a colon are taken off."""
+        found = self.leading(_unframed(line).lstrip(_DECORATION))
+        if found is None or (found.rest.startswith(("-", "@")) and found.rest[1:2].isalpha()):
+            return None  # it is only the start of a compound word, or of an address
+        rest = found.rest.lstrip(" \t*_")
+        return replace(found, rest=_COLON.sub("", rest).strip(), colon=rest[:1] == ":")
+
+    def leading(self, text: str) -> Keyword | None:
+        """The longest keyword at the very start of the text, with the rest just as it was typed."""
+        found, end = None, 0
+        for word in islice(_WORD.finditer(text[:100]), _MOST_WORDS):
             if text[end : word.start()].strip(" \t-'’") or (not end and word.start()):
                 break
             end = word.end()
-            if known := self._known.get(_spelling(text[:end])):
-                found = (*known, end)
-        if found is None:
-            return None
-        name, language, end = found
-        if text[end:].startswith(("-", "@")) and text[end + 1 :][:1].isalpha():
-            return None
-        rest = text[end:].lstrip(" \t*_")
-        after = _COLON.sub("", rest).strip()
-        return Keyword(name, language, text[:end], after, rest[:1] == ":")
+            if known := self._known.get(self._spelling(text[:end])):
+                found = Keyword(*known, typed=text[:end], rest=text[end:])
+        return found
+
+    def _spelling(self, text: str) -> str:
+        return self._space.join(words_in(fold(text))).replace("ue", "u").replace("oe", "o")
 
 
 def is_end(line: Line) -> bool:
+    """Whether the line closes a passage, as "END" and "Ende der Presse" do."""
     return bool(_END.fullmatch(fold(bare(line.text))))
 
 
 def passage(lines: Sequence[Line], start: int, *, to_paragraph_end: bool) -> Iterator[Line]:
-    """The new lines after `start` that belong to its keyword, with a closing `END`."""
+    """The new lines that belong to the keyword in `lines[start]`, including a closing `END`."""
     part = lines[start].part
     if part == 0 and not to_paragraph_end:
-        part = 1
+        part = 1  # a keyword alone in the subject is a heading for the body
     for index in range(start + 1, len(lines)):
         line = lines[index]
         if line.origin != Origin.NEW or line.part != part:
@@ -98,6 +107,6 @@ def passage(lines: Sequence[Line], start: int, *, to_paragraph_end: bool) -> Ite
 
 
 def prose(lines: Sequence[str]) -> str:
-    """Lines as one text, without codes, edge spaces or runs of empty lines."""
+    """The lines as one text, without codes, surplus spaces or surplus empty lines."""
     text = "\n".join(" ".join(CODE.sub("", line).split()) for line in lines)
     return re.sub(r"\n{3,}", "\n\n", text).strip()

@@ -1,8 +1,8 @@
-"""Comparing names and keywords as people type them."""
+"""Compares names and words as people type them: in any case, without accents, or with a typo."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -10,11 +10,13 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-_PART = re.compile(r"\d+|[^\W\d_]+")
+from pbem.parsing.tokens import WORD
+
+_PART = re.compile(rf"\d+|{WORD}")
 _SPELT_UMLAUT = re.compile(r"(?<=[aou])e")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
 _SHORTEST_PART = 2
-_ONE_SLIP, _TWO_SLIPS = 4, 9  # the letters that a name needs to be known despite them
+_ONE_TYPO, _TWO_TYPOS = 4, 9  # from so many letters on, a name is recognised despite them
 
 
 @lru_cache(maxsize=8192)
@@ -30,6 +32,17 @@ def parts(name: str) -> tuple[str, ...]:
     return tuple(_PART.findall(_SPELT_UMLAUT.sub("", fold(name).translate(_UNDECOMPOSED))))
 
 
+def squeezed(name: str) -> str:
+    """The name's parts as one word, so that spaces and punctuation do not matter either."""
+    return "".join(parts(name))
+
+
+def near(word: str, spellings: Sequence[str], typos: int = 1) -> list[str]:
+    """The spellings that differ from the word by so many typos at most, the closest first."""
+    hits = process.extract(word, spellings, scorer=OSA.distance, score_cutoff=typos, limit=None)
+    return [spelling for spelling, _, _ in hits]
+
+
 class Fit(IntEnum):
     """How something typed fits a name, from best to worst."""
 
@@ -43,7 +56,7 @@ class Fit(IntEnum):
 @dataclass(frozen=True)
 class Match:
     fit: Fit
-    names: tuple[str, ...]  # more than one is a reason to ask
+    names: tuple[str, ...]  # if there are several, the writer must be asked which he means
 
 
 class Names:
@@ -57,34 +70,33 @@ class Names:
         for name in names:
             self.most_parts = max(self.most_parts, len(parts(name)))
             self._exact.setdefault(fold(name), []).append(name)
-            self._whole.setdefault("".join(parts(name)), []).append(name)
+            self._whole.setdefault(squeezed(name), []).append(name)
             for part in dict.fromkeys(parts(name)):
                 if len(part) >= _SHORTEST_PART and not part.isdigit():
                     self._parts.setdefault(part, []).append(name)
         self._spellings = {Fit.TYPO: list(self._whole), Fit.PART_TYPO: list(self._parts)}
-        self.match = lru_cache(maxsize=1024)(self._match)  # most mails share their other words
+        self.match = lru_cache(maxsize=1024)(self._match)  # the same words come up in most mails
 
     def _match(self, typed: str) -> Match | None:
-        """All the names that fit in the best way in which any does."""
-        key = "".join(parts(typed))
+        """The best fit that any name has, and all the names that have it."""
+        key = squeezed(typed)
         if found := self._exact.get(fold(typed)):
             return Match(Fit.EXACT, tuple(found))
         for fit, index in ((Fit.SPELLING, self._whole), (Fit.PART, self._parts)):
             if key and key in index:
                 return Match(fit, tuple(index[key]))
         for fit, index in ((Fit.TYPO, self._whole), (Fit.PART_TYPO, self._parts)):
-            if near := _near(key, self._spellings[fit]):
-                return Match(fit, tuple(dict.fromkeys(n for other in near for n in index[other])))
+            if close := _mistyped(key, self._spellings[fit]):
+                return Match(fit, tuple(dict.fromkeys(n for other in close for n in index[other])))
         return None
 
 
-def _near(key: str, spellings: list[str]) -> list[str]:
-    """Another number is never a slip: it is what tells "Kid 77" from "Kid 78"."""
-    if len(key) < _ONE_SLIP:
+def _mistyped(key: str, spellings: list[str]) -> list[str]:
+    """A different number is never a typo, as it is what tells "Kid 77" from "Kid 78"."""
+    if len(key) < _ONE_TYPO:
         return []
-    slips = 2 if len(key) >= _TWO_SLIPS else 1
-    hits = process.extract(key, spellings, scorer=OSA.distance, score_cutoff=slips, limit=None)
-    return [other for other, _, _ in hits if _digits(other) == _digits(key)]
+    typos = 2 if len(key) >= _TWO_TYPOS else 1
+    return [other for other in near(key, spellings, typos) if _digits(other) == _digits(key)]
 
 
 def _digits(key: str) -> str:

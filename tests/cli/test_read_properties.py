@@ -8,7 +8,7 @@ import pytest
 from pbem.cli.read import PLAYER, lineups_in, rehearsed
 from pbem.office.interpret.understanding import MAX_LINES, understand
 from pbem.reading import read_mail
-from tests.games.boxing.orders.corner import JAB, KID, A
+from tests.games.boxing.orders.mails import JAB, KID, A
 from tests.games.boxing.orders.test_properties import legal, mail
 from tests.reading.mails import ORDER, raw
 from tests.reading.test_properties import OPENINGS, reply

@@ -11,7 +11,7 @@ from pbem.games.boxing.admin.status import game_status, manager_status
 from pbem.games.boxing.closing import BoxingRound
 from pbem.games.boxing.letters import manual, receipts
 from pbem.games.boxing.letters.personal import personal_boxes
-from pbem.games.boxing.orders import findings
+from pbem.games.boxing.orders import claims
 from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.pages import pages
@@ -59,10 +59,10 @@ class Boxing(SeatedGame[Settings, State, Order]):
     def claim(
         self, round_: BoxingRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
     ) -> Sequence[Finding[Order]]:
-        return findings.claim(round_, player, lines, arrived, self.settings)
+        return claims.claim(round_, player, lines, arrived, self.settings)
 
     def looks_like_order(self, text: str) -> bool:
-        return findings.looks_like_order(text)
+        return claims.looks_like_order(text)
 
     def describe(self, round_: BoxingRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order)

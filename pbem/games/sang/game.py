@@ -9,7 +9,7 @@ from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
 from pbem.games.sang.disputes import hear
 from pbem.games.sang.letters import manual, receipts
-from pbem.games.sang.orders import findings, quotes
+from pbem.games.sang.orders import claims, quoted_form
 from pbem.games.sang.orders.model import Order
 from pbem.games.sang.report import section
 from pbem.games.sang.report.record import inputs_of, pairings, public_record, replay
@@ -50,15 +50,15 @@ class Sang(SeatedGame[Settings, State, Order]):
     def claim(
         self, round_: SangRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
     ) -> Sequence[Finding[Order]]:
-        return findings.claim(round_, player, lines)
+        return claims.claim(round_, player, lines)
 
     def misplaced(
         self, round_: SangRound, player: PlayerId, lines: Sequence[Line]
     ) -> Sequence[Finding[Order]]:
-        return quotes.misplaced(round_, player, lines)
+        return quoted_form.misplaced(round_, player, lines)
 
     def looks_like_order(self, text: str) -> bool:
-        return findings.looks_like_order(text)
+        return claims.looks_like_order(text)
 
     def describe(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order, self._terms(round_.state))

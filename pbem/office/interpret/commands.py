@@ -1,4 +1,4 @@
-"""The commands that belong to no game. A word in a sentence is none."""
+"""Reads the commands that belong to no game, such as JOIN and HELP, and a yes or no."""
 
 import re
 from collections.abc import Collection
@@ -68,7 +68,7 @@ def switch_named(word: str) -> bool | None:
 
 
 def parse_command(line: str, games: Collection[str]) -> Command | None:
-    """`games` are the folded IDs and titles."""
+    """The command on this line, if any. `games` holds the folded IDs and titles of the games."""
     keyword = _KEYWORDS.find(bare(line))
     argument = _argument(keyword, games) if keyword else None
     if keyword is None or argument is None:
@@ -77,6 +77,7 @@ def parse_command(line: str, games: Collection[str]) -> Command | None:
 
 
 def _argument(keyword: Keyword, games: Collection[str]) -> str | None:
+    """None if the rest does not suit the command, as in a sentence that begins with its word."""
     rest = keyword.rest
     match keyword.name:
         case "join" | "rules" | "resign":
@@ -101,7 +102,7 @@ def _argument(keyword: Keyword, games: Collection[str]) -> str | None:
 
 
 def parse_answer(line: str) -> bool | None:
-    """Yes, no, or neither. "Yes, but …" is neither."""
+    """True for a yes and False for a no. Anything else is None, and so is "Yes, but …"."""
     text = fold(bare(line))
     if sentence := _YES.match(text):
         return None if _DOUBT.search(sentence[0]) else True

@@ -1,4 +1,4 @@
-"""Finds the press in a mail."""
+"""Finds the press in a mail: the text that a player wants to have printed in the issue."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -30,10 +30,11 @@ _KEYWORDS = Keywords(
 class PressPassage:
     text: str
     lines: list[int]
-    strays: list[int]  # lines that look like orders: not printed, and asked about
+    strays: list[int]  # these lines look like orders, so they are asked about and not printed
 
 
 def _opening(line: Line) -> Keyword | None:
+    """The keyword opens press if it stands alone or before a colon, or as in "PRESS - text"."""
     keyword = _KEYWORDS.find(line.text) if line.origin == Origin.NEW else None
     if keyword and keyword.typed.isupper() and not keyword.colon and keyword.rest[:2] in _DASHES:
         return replace(keyword, rest=keyword.rest[2:], colon=True)
@@ -45,7 +46,7 @@ def find_press(lines: Sequence[Line], is_order: Callable[[str], bool]) -> Iterat
     for index, keyword in openings.items():
         first = keyword.rest if keyword.colon else ""
         if lines[index].in_subject and not first and len(openings) > 1:
-            continue  # a heading for the press below
+            continue  # the subject only announces the press that the body marks again
         taken = [replace(lines[index], text=first)]
         for after, line in enumerate(
             passage(lines, index, to_paragraph_end=bool(first)), index + 1

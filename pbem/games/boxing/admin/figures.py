@@ -4,8 +4,8 @@ import re
 
 from pbem.errors import Refused
 from pbem.games.boxing.lineup import DEAREST, Lineup
-from pbem.games.boxing.orders.faults import faults
-from pbem.games.boxing.orders.reading import Reading
+from pbem.games.boxing.orders.notation.candidate import Candidate
+from pbem.games.boxing.orders.refusals import faults
 from pbem.games.boxing.ranking import BONUS
 from pbem.games.boxing.season import STRONGEST_AFTER_AGEING
 from pbem.games.boxing.settings import Settings
@@ -68,6 +68,6 @@ def read_lineup(text: str, strength: float) -> Lineup:
     if not all(part.isascii() and part.isdigit() and len(part) < 5 for part in parts):
         raise Refused(_("The last line-up must be twelve whole numbers and nothing else."))
     values = tuple(map(int, parts))
-    if found := faults(Reading(0, len(values), values), strength):
+    if found := faults(Candidate(0, len(values), values), strength):
         raise Refused(_("The last line-up is illegal. {fault}", fault=found[0]))
     return values

@@ -1,5 +1,5 @@
-"""The order grammar: from the lines that a manager wrote to orders and questions.
+"""Turns the lines that a manager wrote into orders, refusals and questions.
 
-`tokens` → `notation` (`tables`, `labels`, `plain`) finds the numbers, `context` says whose they
-are and whether they are meant as an order, and `lineups` judges them.
+`claims` is the entry. `tokens` cuts the lines up, `notation` finds the rows of numbers, `context`
+says whose they are and whether they are meant as an order, and `lineups` judges them.
 """

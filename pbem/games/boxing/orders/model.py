@@ -18,10 +18,10 @@ def lineup_slot(boxer_id: int | None) -> str:
 
 class Order(BaseModel, frozen=True):
     kind: Literal["lineup", "same", "away", "talent"]
-    boxer: int | None = None  # his ID
+    boxer: int | None = None  # the boxer's ID
     lineup: Lineup | None = None
     until: date | None = None  # the last day away
-    name: str = ""  # the talent's
+    name: str = ""  # the talent's name
 
     @classmethod
     def line_up(cls, boxer: Boxer, lineup: Lineup) -> Self:
@@ -42,7 +42,7 @@ class Order(BaseModel, frozen=True):
 
     @classmethod
     def talent(cls, name: str) -> Self:
-        """Renames his unnamed talent, or else is kept for his next one."""
+        """The name goes to his unnamed talent, or else is kept for his next one."""
         return cls(kind="talent", name=name)
 
     @property

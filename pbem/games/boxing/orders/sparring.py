@@ -1,4 +1,4 @@
-"""A line-up's exact odds against those of the last tournament. It is never an order."""
+"""Answers SPARRING with a line-up's exact odds against those of the last tournament."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,10 +6,10 @@ from fractions import Fraction
 from pbem.document import Block, Bullets, Paragraph, Specimen, Table
 from pbem.games.boxing.lineup import DEAREST, Lineup
 from pbem.games.boxing.odds import chance
-from pbem.games.boxing.orders.boxer_names import Corner
+from pbem.games.boxing.orders.boxer_names import Sender
 from pbem.games.boxing.orders.context import Attempt
-from pbem.games.boxing.orders.faults import EXAMPLE, faults, shown, whole
 from pbem.games.boxing.orders.model import Order
+from pbem.games.boxing.orders.refusals import EXAMPLE, advice, faults, shown, whole
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Placed
 from pbem.games.contract import Finding
@@ -20,10 +20,10 @@ _MOST_PER_MAIL = 3
 _MOST_ROWS = 16
 
 
-def sparred(corner: Corner, found: list[Attempt], settings: Settings) -> Iterator[Finding[Order]]:
+def sparred(sender: Sender, found: list[Attempt], settings: Settings) -> Iterator[Finding[Order]]:
     for attempt in found[:_MOST_PER_MAIL]:
         named = any(name.own for name in attempt.names)
-        details = _answer(corner, attempt) if settings.sparring else [_switched_off()]
+        details = _answer(sender, attempt) if settings.sparring else [_switched_off()]
         yield Finding(frozenset(attempt.lines), LABEL, details=details, named=named)
     if rest := found[_MOST_PER_MAIL:]:
         note = _("One mail is good for three bouts of sparring. I have left out the others.")
@@ -32,11 +32,8 @@ def sparred(corner: Corner, found: list[Attempt], settings: Settings) -> Iterato
 
 
 def without_numbers(line: int, settings: Settings) -> Finding[Order]:
-    advice: list[Block] = [
-        Paragraph(text=_("For sparring I need a line-up, like this:")),
-        Specimen(lines=[f"SPARRING {EXAMPLE}"]),
-    ]
-    details = advice if settings.sparring else [_switched_off()]
+    help_ = advice(_("For sparring I need a line-up, like this:"), f"SPARRING {EXAMPLE}")
+    details = help_ if settings.sparring else [_switched_off()]
     return Finding(frozenset({line}), LABEL, details=details)
 
 
@@ -44,19 +41,19 @@ def _switched_off() -> Block:
     return Paragraph(text=_("The GM has switched sparring off. Your numbers were not an order."))
 
 
-def _answer(corner: Corner, attempt: Attempt) -> list[Block]:
-    boxers = [boxer for name in attempt.names for boxer in name.own] or corner.fighters
+def _answer(sender: Sender, attempt: Attempt) -> list[Block]:
+    boxers = [boxer for name in attempt.names for boxer in name.own] or sender.fighters
     strength = max((boxer.strength for boxer in boxers), default=DEAREST)
-    if found := faults(attempt.reading, DEAREST):
+    if found := faults(attempt.candidate, DEAREST):
         return [
             Paragraph(text=_("These numbers are not fit for sparring:")),
             Bullets(items=[*found]),
         ]
-    table = corner.round.state.last_table
+    table = sender.round.state.last_table
     if not table:
         note = _("Sparring begins after the first tournament. Your numbers were not an order.")
         return [Paragraph(text=note)]
-    lineup = whole(attempt.reading)
+    lineup = whole(attempt.candidate)
     blocks: list[Block] = [
         Paragraph(
             text=_("This was sparring and not an order, against the last tournament's field:")
@@ -64,7 +61,7 @@ def _answer(corner: Corner, attempt: Attempt) -> list[Block]:
         Specimen(lines=[shown(None, lineup)]),
         *_odds(lineup, table),
     ]
-    return blocks + [Paragraph(text=fault) for fault in faults(attempt.reading, strength)]
+    return blocks + [Paragraph(text=fault) for fault in faults(attempt.candidate, strength)]
 
 
 def _odds(lineup: Lineup, table: list[Placed]) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Lines as one stream of numbers and words, each with the punctuation before it."""
+"""Cuts a mail's lines into one stream of numbers and words."""
 
 import re
 from collections import Counter
@@ -10,16 +10,18 @@ from pbem.games.boxing.lineup import HIGHEST, ROUNDS
 from pbem.games.boxing.orders import words
 from pbem.lines import Line
 from pbem.parsing.names import fold, parts
+from pbem.parsing.numbers import ORDINALS, ROMAN, value_of
+from pbem.parsing.unwrapping import adjacent
 
-BLANK = "\n\n"  # in a gap: a new paragraph
-APART = "\n\n\f"  # in a gap: another part, or lines between that are not ours to read
-JOINED = "&"  # in a gap: "and" or "then"
+# These marks can stand in the gap before a token.
+BLANK = "\n\n"  # a new paragraph begins
+APART = "\n\n\f"  # another part of the mail begins, or lines were left out
+JOINED = "&"  # "and" or "then" stood here
 _LONGEST_WORD = 80
-_WRAP = 60  # a shorter line was ended by its writer, not by his mail program
 
 _TOKEN = re.compile(
     r"""
-    (?P<noise>  # its digits are never points
+    (?P<noise>  # addresses, dates, times and the like, whose digits are never points
         (?:https?://|www\.)\S+
       | (?<![\w.+-])[\w.+-]{1,64}@[\w.-]+
       | \b(?-i:[A-Z]{2}\d\d(?:\ ?[\dA-Z]{4}){3,7}(?:\ ?\d{1,3}\b)?)  # IBAN
@@ -45,14 +47,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_DIGITS = re.compile(r"\d+")
 _LOOK_ALIKES = {"O": 0, "o": 0, "l": 1, "I": 1}
 
 
 @dataclass(slots=True, eq=False)
 class Token:
     raw: str
-    gap: str
+    gap: str  # the spaces, punctuation and line breaks before it
     line: Line
     word: str = ""  # folded; empty for numbers and noise
     value: float | None = None
@@ -60,21 +61,16 @@ class Token:
 
     @property
     def small(self) -> bool:
-        """Whether it could be a round or its points, if only nearly."""
+        """Whether it is small enough for a round or its points, allowing for a slip of one."""
         return self.value is not None and self.value <= ROUNDS + 1
 
 
 def tokenize(lines: Iterable[Line], names: Iterable[str] = ()) -> list[Token]:
-    """The digits in these names are words. A last, empty token holds the final punctuation."""
+    """Digits that belong to one of `names` count as words. An empty token closes the stream."""
     tokens = list(_scan(lines))
     _keep_names_whole(tokens, names)
     _read_letters_as_numbers(tokens)
     return _without_fillers(_without_denominators(tokens))
-
-
-def count_numbers(text: str) -> int:
-    """A quick measure of the work that reading it would be."""
-    return len(_DIGITS.findall(text))
 
 
 def by_line(tokens: Sequence[Token]) -> Iterator[range]:
@@ -86,15 +82,11 @@ def by_line(tokens: Sequence[Token]) -> Iterator[range]:
         start = end
 
 
-def wrapped(line: Line) -> bool:
-    return len(line.text) >= _WRAP and not line.in_subject
-
-
 def _scan(lines: Iterable[Line]) -> Iterator[Token]:
     previous: Line | None = None
     tail, break_ = "", APART
     for line in lines:
-        if previous and (line.number, line.part) != (previous.number + 1, previous.part):
+        if previous and not adjacent(previous, line):
             break_ = APART
         elif break_ != APART:
             break_ = BLANK if break_ == BLANK or not line.text.strip() else "\n"
@@ -111,8 +103,7 @@ def _scan(lines: Iterable[Line]) -> Iterator[Token]:
 def _token(found: re.Match[str], gap: str, line: Line) -> Token:
     raw = found[0][:_LONGEST_WORD]
     if number := found["number"]:
-        value = float(number.rstrip(" ½")[:9].replace(",", ".")) + ("½" in number) / 2
-        return Token(raw, gap, line, value=value)
+        return Token(raw, gap, line, value=value_of(number))
     if found["smudge"]:
         return Token(raw, gap, line, value=10, smudged=True)
     return Token(raw, gap, line, word=fold(raw) if found["word"] else "")
@@ -133,10 +124,10 @@ def _keep_names_whole(tokens: list[Token], names: Iterable[str]) -> None:
 
 
 def _read_letters_as_numbers(tokens: list[Token]) -> None:
-    """Only among numbers, as "one" and "I" are mostly just words."""
-    ordinals = len({words.ORDINALS.get(token.word) for token in tokens}) > ROUNDS - 2
+    """Gives number words their value, but only among numbers: "one" and "I" are mostly words."""
+    ordinals = len({ORDINALS.get(token.word) for token in tokens}) > ROUNDS - 2
     many = sum(token.word in words.CARDINALS for token in tokens) > ROUNDS - 2
-    roman = words.ROMAN.keys() <= {b.word for a, b in pairwise(tokens) if a.word in words.ROUND}
+    roman = ROMAN.keys() <= {b.word for a, b in pairwise(tokens) if a.word in words.ROUND}
     for before, token, after in zip(tokens[-1:] + tokens, tokens, tokens[1:], strict=False):
         if not token.word:
             continue
@@ -147,10 +138,10 @@ def _read_letters_as_numbers(tokens: list[Token]) -> None:
             led = before.word in words.ROUND or before.word in words.AND
             if between or spelt or led or (many and before.value is not None):
                 token.value = words.CARDINALS[token.word]
-        elif ordinals and token.word in words.ORDINALS:
-            token.value = words.ORDINALS[token.word]
-        elif roman and token.word in words.ROMAN and before.word in words.ROUND:
-            token.value = words.ROMAN[token.word]
+        elif ordinals and token.word in ORDINALS:
+            token.value = ORDINALS[token.word]
+        elif roman and token.word in ROMAN and before.word in words.ROUND:
+            token.value = ROMAN[token.word]
         elif between and token.raw in _LOOK_ALIKES:
             token.value, token.smudged = _LOOK_ALIKES[token.raw], True
         if token.value is not None:
@@ -158,7 +149,7 @@ def _read_letters_as_numbers(tokens: list[Token]) -> None:
 
 
 def _without_denominators(tokens: list[Token]) -> list[Token]:
-    """The 12 in "Round 3 of 12" and the 10 in "8/10", if every round has them."""
+    """Drops the 12 in "Round 3 of 12" and the 10 in "8/10", if every round has them."""
     found: dict[float, list[range]] = {HIGHEST: [], ROUNDS: []}
     for n, token in enumerate(tokens[:-1]):
         if token.value not in found or "/" in tokens[n + 1].gap:
@@ -173,7 +164,7 @@ def _without_denominators(tokens: list[Token]) -> list[Token]:
 
 
 def _separators(tokens: list[Token]) -> set[tuple[int, str]]:
-    """Each line's word that follows nearly all of its numbers: an x, or a unit of his own."""
+    """For each line, a word that follows nearly all of its numbers, such as "x" or some unit."""
     numbers = Counter(token.line.number for token in tokens if token.small)
     uses = Counter((b.line.number, b.word) for a, b in pairwise(tokens) if a.small and b.word)
     return {

@@ -1,34 +1,13 @@
 """The words that matter around a line-up, folded, in German, English and French."""
 
+from pbem.parsing import numbers
+
 
 def _any_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _counted(*series: str) -> dict[str, int]:
-    return {word: n for words in series for n, word in enumerate(words.split(), 1)}
-
-
-CARDINALS = _counted(
-    "eins zwei drei vier funf sechs sieben acht neun zehn elf zwolf",
-    "one two three four five six seven eight nine ten eleven twelve",
-    "un deux trois quatre cinq six sept huit neuf dix onze douze",
-) | {"fuenf": 5, "zwo": 2, "null": 0, "zero": 0}
-_GERMAN_ORDINALS = _counted(
-    "erste zweite dritte vierte funfte sechste siebte achte neunte zehnte elfte zwolfte"
-)
-ORDINALS = (
-    {word + ending: n for word, n in _GERMAN_ORDINALS.items() for ending in ("", "n", "r")}
-    | _counted(
-        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
-        "premier deuxieme troisieme quatrieme cinquieme sixieme septieme huitieme neuvieme"
-        " dixieme onzieme douzieme",
-    )
-    | {"premiere": 1}
-)
-
-ROMAN = _counted("i ii iii iv v vi vii viii ix x xi xii")
-
+CARDINALS = numbers.CARDINALS | {"zwo": 2}
 ROUND = _any_of("r rd rde rnd runde runden round rounds reprise reprises manche manches")
 UNIT = _any_of("p pt pts pkt pkte punkt punkte punkten point points kp")
 AND = _any_of("und and et sowie dann danach then puis ensuite plus")
@@ -70,7 +49,7 @@ LINEUP = _any_of(
     " repartition composition tactique ordre ordres chiffres valeurs"
 )
 FOR = _any_of("fur fuer for pour")
-# The name after one of these is not whose line-up it is.
+# A name after one of these is not the line-up's owner.
 AGAINST = _any_of("gegen against vs versus contre wie like comme als than statt ausser except sauf")
 GREETING = _any_of(
     "hallo hi hey moin servus lieber liebe hello dear salut bonjour bonsoir cher chere"
@@ -86,7 +65,7 @@ OTHER = _any_of("andere anderen anderer other others autre autres")
 POLITE = _any_of(
     "bitte danke einfach gern gerne alles please pls thanks just merci svp stp s il te vous plait"
 )
-# What follows replaces what came before, or may.
+# After one of these, a new line-up may replace the one before it.
 RETHINK = OR | _any_of(
     "doch lieber besser nein korrektur korrigiere sorry rather better actually correction"
     " plutot non"
@@ -102,7 +81,7 @@ SHOULD = _any_of("soll sollte should doit devrait")
 BE = _any_of("sein be etre")
 SWAP = _any_of("tausch tausche tauschen vertausch vertausche swap echange intervertis")
 FIGURES = ROUND | _any_of("zahlen werte numbers values chiffres valeurs")
-# It may mean "as the other boxer" as well as "as last time".
+# These may mean "as the other boxer" as well as "as last time".
 DITTO = _any_of(
     "dito ditto idem ebenso ebenfalls genauso auch gleich dasselbe selbe oben likewise too above"
     " pareil aussi chose wie as like comme same meme"
@@ -127,12 +106,12 @@ TAKE = _any_of(
 FUTURE = _any_of("wird werde soll sollte muss will should must va doit devrait")
 SEASON = _any_of("saison season")
 THANKS = _any_of("danke dank thanks thank merci")
-# The sentence goes on about something else.
+# After one of these, the sentence goes on about something else.
 BECAUSE = AND | _any_of(
     "weil da denn damit dass obwohl aber nach nachdem because since so but after although which"
     " that car parce puisque mais apres qui"
 )
-# Labels of these words alone say that it is no order.
+# A label made of these words alone says that the numbers are no order.
 UNMEANT = _any_of(
     "alt bisher vorher beispiel entwurf old previous previously example draft"
     " avant ancien exemple brouillon"
@@ -151,14 +130,10 @@ WHY = _any_of("warum why pourquoi")
 ARTICLE = _any_of("ein eine a an un une zum for par")
 SPARRING = _any_of("sparring")
 
-# What may stand on a command's line.
+# These may stand on the same line as "same again".
 ABOUT_SAME = POLITE | FOR | AND | BOTH | LINEUP | NOW
 ABOUT_SAME |= _any_of("up boxer boxers boxeurs boxt bleibt die the les meine my mes ps")
 ABOUT_SAME |= _any_of("auch ebenfalls also too aussi")
-ABOUT_A_DATE = POLITE | _any_of(
-    "zum dem den am einschliesslich einschl inkl the of st nd rd th inclusive including"
-    " le au er inclus"
-)
 # After "talent" or "sparring", these begin a sentence and not a command.
 AFTER_A_NOUN = _any_of(
     "hat habe hast haben ist war allein alleine reicht braucht fehlt muss kann und oder"
@@ -173,10 +148,10 @@ HEADING_ENDS = (
     "attack", "weapon", "answer", "move", "attempt", "attaque",
 )  # fmt: skip
 
-# What may stand in a label beside a name, and is no name itself.
+# These may stand beside a name in a label, and are never taken for a name.
 PLAIN = (
     ROUND | UNIT | AND | OR | SUM | NUMBERED | LINEUP | FOR | AGAINST | GREETING | MINE | NOW | BOTH
-    | POLITE | RETHINK | SPARRING | LAST | LIKE | frozenset(ORDINALS)
+    | POLITE | RETHINK | SPARRING | LAST | LIKE | frozenset(numbers.ORDINALS)
     | _any_of(
         "der die das den dem des ein eine von vom mit zu zum zur im in ist sind hier also so ps"
         " name starke staerke kraft stall manager profi amateur talent nachste nachstes nachsten"

@@ -9,9 +9,9 @@ from pbem.games.contract import PlayerId, RoundAction
 from pbem.games.sang.admin.membership import read_army
 from pbem.games.sang.disputes import hear
 from pbem.games.sang.letters.receipts import army_of
+from pbem.games.sang.orders.battle_report import cast_of, report_of
 from pbem.games.sang.orders.model import CHALLENGE, Order, Report
 from pbem.games.sang.orders.passages import passages
-from pbem.games.sang.orders.reports import cast_of, report_of
 from pbem.games.sang.report.score_explanation import outcome, summary
 from pbem.games.sang.state import Meeting, SangRound, State
 from pbem.lines import Line

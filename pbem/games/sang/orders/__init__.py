@@ -1,5 +1,5 @@
-"""The grammar of reports: from the lines that a player wrote to orders and questions.
+"""Turns the lines that a player wrote into a battle report, a challenge or a question.
 
-`tokens` looks the words up, `reader` takes clause after clause (`outcomes`, `figures`),
-`reports` makes a report of what was said, and `findings` answers the mail.
+`claims` is the entry. `tokens` looks the words up, `passages` finds a report's lines, `accounts`
+collects what their `clauses` say, and `battle_report` checks that and makes the report.
 """

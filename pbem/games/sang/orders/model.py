@@ -12,7 +12,7 @@ from pydantic import (
 
 from pbem.games.sang.battle import Battle, Seat
 
-REPORT, CHALLENGE = "report", "challenge"  # the slots
+REPORT, CHALLENGE = "report", "challenge"  # the names of the two order slots
 
 
 class Report(BaseModel, frozen=True, extra="forbid"):
@@ -37,7 +37,7 @@ class Order(BaseModel, frozen=True, extra="forbid"):
 
     @model_serializer(mode="wrap")
     def _dumped(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A record without `since` must replay key for key."""
+        """Leaves `since` out when it is not set, so that records from before it still verify."""
         return {key: value for key, value in dump(self).items() if value is not None}
 
     @property

@@ -1,21 +1,36 @@
-"""Finds the reports among a mail's lines, and tells their lines from chat."""
+"""Finds the passages of a mail that try to report a battle, and leaves out the chat."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pbem.games.sang.orders import words
-from pbem.games.sang.orders.outcomes import ENDINGS
-from pbem.games.sang.orders.reader import Reader, Said
+from pbem.games.sang.orders.accounts import Collector, Said
+from pbem.games.sang.orders.clauses import ENDINGS, OWN_LOSS, WhoseFigure
 from pbem.games.sang.orders.tokens import Cast, Token, Unclear, clauses, of_kind, tokenise
-from pbem.games.sang.orders.topics import OWN_LOSS, WhoseFigure
-from pbem.games.sang.orders.words import Kind
-from pbem.games.sang.orders.wrapping import Row, unwrapped
+from pbem.games.sang.orders.words import Kind, Role
 from pbem.lines import Line
+from pbem.parsing.names import squeezed
+from pbem.parsing.unwrapping import may_be_wrapped
 
 _ANY_LOSS = (*OWN_LOSS, Kind.INFLICTED, Kind.DESTROYED)
 _LABELLED_NUMBER = re.compile(r"[^\d:=]{1,40}[:=]\s*\d{1,3}([.,]5)?\W*|\W*\d{1,3} [^\W\d]+\W*")
 _FOREIGN_ROW = 6  # so many numbers without a word of ours are another game's business
+_MOST_JOINED = 15
+_FIGURE, _CHAT_AFTER_FIGURE = (Kind.NUMBER, Kind.FIELD), (Kind.FIELD, Kind.UNKNOWN)
+_LEADING_ON = (Kind.BREAK, Kind.ARTICLE, Kind.AGAINST, Kind.OF, Kind.HAVE, Kind.BEAT)
+
+
+class Row(NamedTuple):
+    """A line as it was typed, which a mail program may have wrapped into several."""
+
+    lines: tuple[Line, ...]
+    tokens: list[Token]
+
+    @property
+    def line(self) -> Line:
+        return Line(self.lines[0].number, " ".join(line.text for line in self.lines))
 
 
 @dataclass
@@ -25,11 +40,11 @@ class Passage:
     said: Said
     lines: list[Line] = field(default_factory=list)
     unclear: list[Row] = field(default_factory=list)
-    sideless: list[Row] = field(default_factory=list)
+    sideless: list[Row] = field(default_factory=list)  # it is unclear which army these mean
     strangers: list[str] = field(default_factory=list)
-    announced: Line | None = None  # by the keyword, or by the form's line for the winner
-    named: bool = False  # the opponent is
-    telling: bool = False  # a line that is clear gives an outcome or a figure
+    announced: Line | None = None  # the line with the keyword, or the form's line for the winner
+    named: bool = False  # it names the opponent
+    telling: bool = False  # some clear line gives an outcome or a figure
 
     @property
     def doubts(self) -> list[Row]:
@@ -37,7 +52,7 @@ class Passage:
 
     @property
     def is_whole(self) -> bool:
-        """It gives all that is needed, and nothing twice."""
+        """Whether it gives all that is needed, and nothing twice."""
         sides = [account.counts for account in self.said.accounts.values()]
         once = all(len(values) == 1 for counts in sides for values in counts.values())
         complete = len(self.said.outcomes) == 1 and all("ee" in counts for counts in sides)
@@ -52,7 +67,7 @@ class Passage:
 
     @property
     def is_report(self) -> bool:
-        """Without the keyword, it takes figures and an outcome, or figures for both sides."""
+        """A report needs the keyword, or figures and an outcome, or figures for both sides."""
         accounts = self.said.accounts.values()
         both = all(account.counts for account in accounts)
         figures = any(account.counts for account in accounts) or self.sideless
@@ -62,7 +77,7 @@ class Passage:
 
 
 def passages(lines: Sequence[Line], cast: Cast) -> Iterator[Passage]:
-    """The keyword begins a new report, unless it only labels this one's outcome."""
+    """Each RESULT begins a new passage, unless it only labels the outcome of the current one."""
     rows: list[Row] = []
     opened = decided = False
     for line in lines:
@@ -79,7 +94,7 @@ def passages(lines: Sequence[Line], cast: Cast) -> Iterator[Passage]:
 
 
 def announces(tokens: Sequence[Token]) -> bool:
-    """The keyword as a command, not as the first word of a sentence."""
+    """Whether the line begins with RESULT as a command, and not as a word in a sentence."""
     start = [token for token in tokens[:3] if not (token.role is words.Role.OWNER and token.mine)]
     if not start or start[0].kind is not Kind.KEYWORD:
         return False
@@ -88,9 +103,9 @@ def announces(tokens: Sequence[Token]) -> bool:
 
 
 def _best_reading(rows: Sequence[Row], cast: Cast) -> Passage:
-    """A long line may have been wrapped, or may just happen to be full."""
+    """Tries the lines as sent and joined, since a long line may or may not have been wrapped."""
     as_sent = _read(rows)
-    if as_sent.is_whole or len(whole := unwrapped(rows, cast)) == len(rows):
+    if as_sent.is_whole or len(whole := _rejoined(rows, cast)) == len(rows):
         return as_sent
     as_typed = _read(whole)
     better = as_typed.is_report and (as_sent.doubts or not as_typed.doubts)
@@ -98,8 +113,8 @@ def _best_reading(rows: Sequence[Row], cast: Cast) -> Passage:
 
 
 def _read(rows: Sequence[Row]) -> Passage:
-    reader = Reader()
-    passage = Passage(reader.said)
+    collector = Collector()
+    passage = Passage(collector.said)
     adjoins = False  # the line above belongs to the report
     for row in rows:
         line, tokens = row.line, row.tokens
@@ -111,18 +126,18 @@ def _read(rows: Sequence[Row]) -> Passage:
         clear = _without_chat(tokens, line, opening=opening, adjoins=adjoins)
         adjoins = bool(clear)
         if not clear:
-            reader.lose_thread()
+            collector.lose_thread()
             continue
         passage.lines += row.lines
         passage.strangers += [token.text for token in of_kind(clear, Kind.STRANGER)]
         passage.named |= any(map(names_opponent, clear))
-        before = len(reader.said.outcomes), reader.said.figures
+        before = len(collector.said.outcomes), collector.said.figures
         try:
-            reader.read(clear)
-            passage.telling |= before != (len(reader.said.outcomes), reader.said.figures)
+            collector.read(clear)
+            passage.telling |= before != (len(collector.said.outcomes), collector.said.figures)
         except Unclear as doubt:
             (passage.sideless if isinstance(doubt, WhoseFigure) else passage.unclear).append(row)
-            reader.lose_thread()
+            collector.lose_thread()
     return passage
 
 
@@ -131,12 +146,12 @@ def _names_winner(tokens: Sequence[Token]) -> bool:
 
 
 def names_opponent(token: Token) -> bool:
-    by_name = words.key(token.text) not in words.OPPONENT and not token.pronoun
+    by_name = squeezed(token.text) not in words.OPPONENT and not token.pronoun
     return token.kind is Kind.SIDE and not token.mine and by_name
 
 
 def _without_chat(tokens: list[Token], line: Line, *, opening: bool, adjoins: bool) -> list[Token]:
-    """The clauses that bear on the report, readable or not."""
+    """The tokens of those clauses that concern the report, whether they are readable or not."""
     ours = of_kind(tokens, Kind.FIELD, *_ANY_LOSS, *ENDINGS)
     numbers = [token for token in of_kind(tokens, Kind.NUMBER) if token.text[:1].isdigit()]
     if (
@@ -146,7 +161,7 @@ def _without_chat(tokens: list[Token], line: Line, *, opening: bool, adjoins: bo
     ):
         return []
     found = list(clauses(tokens))
-    if ours and any(words.key(token.text) in words.SECOND_THOUGHTS for token in tokens):
+    if ours and any(squeezed(token.text) in words.SECOND_THOUGHTS for token in tokens):
         return tokens
     known = [clause for clause in found if not of_kind(clause, Kind.UNKNOWN, Kind.STRANGER)]
     if len(known) == len(found):
@@ -179,3 +194,36 @@ def _bears_on_it(clause: Sequence[Token], known: bool, *, beside_report: bool) -
     owned = of_kind(clause, Kind.SIDE) and any(token.field != "generals" for token in field_)
     labelled = of_kind(clause, Kind.COLON)
     return bool((field_ and (figure or loss or labelled or owned)) or (loss and figure))
+
+
+def _rejoined(rows: Sequence[Row], cast: Cast) -> list[Row]:
+    """Joins the lines that look as if a mail program had wrapped them."""
+    groups: list[list[Row]] = []
+    for row in rows:
+        if groups and len(groups[-1]) < _MOST_JOINED and _runs_on(groups[-1][-1], row):
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+    return [_joined(group, cast) if group[1:] else group[0] for group in groups]
+
+
+def _joined(rows: Sequence[Row], cast: Cast) -> Row:
+    row = Row(tuple(line for one in rows for line in one.lines), [])
+    return row._replace(tokens=tokenise(row.line.text, cast))
+
+
+def _runs_on(above: Row, below: Row) -> bool:
+    if not (above.tokens and below.tokens and may_be_wrapped(above.lines[-1], below.lines[0])):
+        return False
+    last, first, start = above.tokens[-1], below.tokens[0], below.lines[0].text[0]
+    if last.text in (".", "!", "?") or first.kind in (Kind.KEYWORD, Kind.WINNER):
+        return False
+    if last.kind in _LEADING_ON or last.role is Role.OWNER or start == ":":
+        return True
+    opening = next(clauses(below.tokens), [])
+    if of_kind(opening, Kind.COLON) or (last.kind, first.kind) == _CHAT_AFTER_FIGURE:
+        return False
+    if (last.kind, first.kind) == _FIGURE or (last.kind is Kind.DESTROYED and start.islower()):
+        return True
+    # A line that names a side is a new statement.
+    return (start.islower() or start.isdigit()) and not of_kind(opening, Kind.SIDE)

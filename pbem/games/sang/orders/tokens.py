@@ -1,17 +1,15 @@
-"""A line as a row of known words, names and numbers."""
+"""Cuts a line into known words, names and numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from pbem.games.sang.orders import words
-from pbem.games.sang.orders.words import Kind, Role, key
+from pbem.games.sang.orders.words import Kind, Role
 from pbem.marks import CODE
-from pbem.parsing.names import Fit, Names
+from pbem.parsing.names import Fit, Names, near, squeezed
+from pbem.parsing.numbers import value_of
 
 _PIECE = re.compile(
     r"(?P<skip>\d\d?\.\d\d?\.\d{2,4}|\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d"
@@ -19,6 +17,7 @@ _PIECE = re.compile(
     r"|(?P<number>(?:(?<=[\s:=])[-−])?\d+(?:[.,]\d{1,2}(?!\d)|\s?½|\s1/2(?!\d))?|½)"
     r"|(?P<word>[^\W\d_]+)|(?P<nothing>(?<=[:=])\s*[-–—/]\s*$)|(?P<sign>[:=,;.!+/|?%~<>])"
 )
+_PLAUSIBLE = re.compile(r"\d{0,3}(?:[.,]\d+|\s?½| 1/2)?")  # no minus, and less than 1,000
 _HINT = re.compile(r"\([^()\d]*,[^()\d]*\)(?=\s*[:=])")  # the choices that a form offers
 _BRACKETS = re.compile(r"\(([^()]{1,30})\)")
 _NOT_APPLICABLE = re.compile(r"(?i)(?<=[:=])\s*n/a\s*$")
@@ -26,7 +25,7 @@ _BULLET = re.compile(r"^\s*(?:[-–•*]\s*|\d{1,2}[.)]\s+(?=\D))")
 _SIGNS = dict.fromkeys(":=", Kind.COLON) | dict.fromkeys(",;.!+", Kind.BREAK)
 _SIGNS |= dict.fromkeys("/|", Kind.SLASH)
 _LONGEST_LINE = 2000
-_LONG_WORD = 6  # a slip in one this long is forgiven
+_LONG_WORD = 6  # letters; from this length on, a word is recognised despite a typo
 _NOUNS = (Kind.WINNER, Kind.LOSSES, Kind.DRAW, Kind.KEYWORD)
 _SPELLINGS = [
     word
@@ -41,10 +40,10 @@ class Token:
     text: str = ""
     number: float = 0
     field: str = ""
-    mine: bool = False  # a side: the writer's, or his opponent's
+    mine: bool = False  # for a side: it is the writer's, and not his opponent's
     role: Role = Role.NAME
     pronoun: bool = False
-    held: bool = False  # a built-up area, in a line that says so
+    held: bool = False  # for a built-up area: its line says that it is held
 
 
 class Cast:
@@ -59,15 +58,15 @@ class Cast:
         self._pair, self._all = Names([*mine, *his]), Names(self._sides)
         self.whole: dict[str, Token] = {}
         for name in self._sides:
-            known = name in (*mine[1:], *his[1:]) and _known(key(name), name)
+            known = name in (*mine[1:], *his[1:]) and _known(squeezed(name), name)
             if not known:  # an army may well be called "Allies"
-                self.whole[key(name)] = self._token([name], name)
+                self.whole[squeezed(name)] = self._token([name], name)
         self.longest = max((len(_PIECE.findall(name)) for name in self._sides), default=0)
 
     def find(self, word: str) -> Token:
-        """A first name or a slip is clear if it fits one side."""
+        """Looks a word up as a name. A first name or a typo will do if it fits only one side."""
         for names, worst in ((self._pair, Fit.PART), (self._all, Fit.PART_TYPO)):
-            for typed in (word, word.removesuffix("s")):  # Annes Verluste
+            for typed in (word, word.removesuffix("s")):  # as in "Annes Verluste"
                 if (match := names.match(typed)) and match.fit <= worst:
                     return self._token(match.names, word)
         return Token(Kind.UNKNOWN, word)
@@ -83,7 +82,9 @@ class Cast:
 
 def tokenise(line: str, cast: Cast) -> list[Token]:
     text = _BULLET.sub("", _HINT.sub("", CODE.sub("", line[:_LONGEST_LINE])))
-    text = _BRACKETS.sub(lambda aside: " " if key(aside[1]) in words.ASIDES else aside[0], text)
+    text = _BRACKETS.sub(
+        lambda aside: " " if squeezed(aside[1]) in words.ASIDES else aside[0], text
+    )
     text = _NOT_APPLICABLE.sub(" -", text)
     pieces = [piece for piece in _PIECE.finditer(text) if not piece["skip"]]
     tokens: list[Token] = []
@@ -114,16 +115,18 @@ def _longest(pieces: Sequence[re.Match[str]], cast: Cast) -> tuple[int, Token]:
         if token := cast.whole.get(joined) or (wordy and _known(joined, first[0])):
             return length, token
     if first["number"]:
-        return 1, _number(first["number"])
+        if not _PLAUSIBLE.fullmatch(first[0]):
+            return 1, Token(Kind.UNKNOWN, first[0])
+        return 1, Token(Kind.NUMBER, first[0], number=value_of(first[0]))
     name = cast.find(first[0])
     return 1, (name.kind is Kind.UNKNOWN and _misspelt(first[0])) or name
 
 
 def _joined(pieces: Sequence[re.Match[str]]) -> Iterator[tuple[str, bool]]:
-    """Each beginning as one key, and whether it is words alone. Only names span signs."""
+    """The first one, two, … pieces joined, and whether all are words. Only names hold signs."""
     joined, wordy = "", True
     for piece in pieces:
-        joined, wordy = joined + key(piece[0]), wordy and bool(piece["word"])
+        joined, wordy = joined + squeezed(piece[0]), wordy and bool(piece["word"])
         yield joined, wordy
 
 
@@ -142,17 +145,8 @@ def _known(word: str, text: str) -> Token | None:
 
 @lru_cache(maxsize=4096)
 def _misspelt(text: str) -> Token | None:
-    near = process.extract(key(text), _SPELLINGS, scorer=OSA.distance, score_cutoff=1)
-    meanings = {_known(word, text) for word, _, _ in near}
+    meanings = {_known(word, text) for word in near(squeezed(text), _SPELLINGS)}
     return meanings.pop() if len(meanings) == 1 else None
-
-
-def _number(text: str) -> Token:
-    half = text.endswith(("½", " 1/2"))
-    digits = text.removesuffix("½").removesuffix(" 1/2").strip().replace(",", ".") or "0"
-    if not digits[0].isdigit() or len(digits.partition(".")[0]) > 3:
-        return Token(Kind.UNKNOWN, text)
-    return Token(Kind.NUMBER, text, number=float(digits) + half / 2)
 
 
 def of_kind(tokens: Sequence[Token], *kinds: Kind) -> list[Token]:

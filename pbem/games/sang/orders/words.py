@@ -3,17 +3,18 @@
 import re
 from enum import Enum, auto
 
-from pbem.parsing.names import parts
+from pbem.parsing.names import squeezed
+from pbem.parsing.numbers import CARDINALS
 
 
 class Kind(Enum):
     NUMBER = auto()
-    SIDE = auto()
+    SIDE = auto()  # the writer or his opponent
     STRANGER = auto()  # a player who is not in this battle
-    FIELD = auto()
+    FIELD = auto()  # something that is counted, such as EE or ships
     UNKNOWN = auto()
     FILLER = auto()
-    ARTICLE = auto()  # one, if a field follows
+    ARTICLE = auto()  # it means 1 if a field follows
     COLON = auto()
     BREAK = auto()
     SLASH = auto()
@@ -23,11 +24,11 @@ class Kind(Enum):
     ARMY = auto()
     KEYWORD = auto()
     ROUND = auto()
-    LOST = auto()  # a battle, or troops
+    LOST = auto()  # either the battle or troops
     LOSSES = auto()
     SUFFERED = auto()
     INFLICTED = auto()
-    DESTROYED = auto()  # by him, or of his
+    DESTROYED = auto()  # the troops may be the subject's own, or his opponent's
     WINNER = auto()
     WON = auto()
     DEFEAT = auto()
@@ -108,16 +109,14 @@ _FIELDS = {
         flankenmarsch, flankenmärsche""",
     "bases": "base, bases, plaquette, plaquettes, socles, basen",
 }
+# Other ways to say 0, 1 and 2.
 _NUMBERS = (
-    "no, none, nothing, nil, zero, non, aucun, aucune, rien, néant, pas de, nein, kein, keine, "
-    "keinen, keiner, keins, nichts, null, ras",
-    "one, yes, oui, ja, eins",
-    "two, both, deux, zwei, beide",
-    "three, trois, drei",
-    "four, quatre, vier",
-    "five, cinq, fünf",
+    "no, none, nothing, nil, non, aucun, aucune, rien, néant, pas de, nein, kein, keine, keinen, "
+    "keiner, keins, nichts, ras",
+    "yes, oui, ja",
+    "both, beide",
 )
-# Whether the writer is meant, and how.
+# Pronouns, by whether they mean the writer and by their role in the sentence.
 _SIDES = {
     (True, Role.SUBJECT): "i, je, j, ich, moi",
     (True, Role.OBJECT): "me, myself, m, mich, mir",
@@ -135,32 +134,28 @@ _OPPONENT = {
 }
 
 
-def key(phrase: str) -> str:
-    return "".join(parts(phrase))
-
-
 def _keys(phrases: str) -> list[str]:
-    return [key(phrase) for phrase in phrases.split(",")]
+    return [squeezed(phrase) for phrase in phrases.split(",")]
 
 
 KINDS = {word: kind for kind, words in _KINDS.items() for word in _keys(words)}
 FIELDS = {word: field for field, words in _FIELDS.items() for word in _keys(words)}
 NUMBERS = {word: number for number, words in enumerate(_NUMBERS) for word in _keys(words)}
+# Larger number words are more likely chat, and "un" is an article.
+NUMBERS |= {squeezed(word): n for word, n in CARDINALS.items() if n <= 5 and word not in KINDS}
 PRONOUNS = {word: side for side, words in _SIDES.items() for word in _keys(words)}
 OPPONENT = {word: role for role, words in _OPPONENT.items() for word in _keys(words)}
 LONGEST_PHRASE = 6
 HELD = re.compile(r"(?i)\b(h[eo]ld|[ck]ontr[oô]l|tenu|tien[st]|(ge)?h[aä]lt)")
 
-CHALLENGE = frozenset(
-    _keys("challenge, objection, einspruch, widerspruch, contestation, contester, je conteste")
-)
+CHALLENGE = "einspruch, widerspruch", "challenge, objection", "contestation, contester, je conteste"
 _DISPUTING = "i challenge, i dispute, je conteste, ich erhebe einspruch, ich widerspreche"
 _DISPUTED = """, this, this report, the report, his report, her report, this result, the result,
     ce rapport, le rapport, son rapport, ce résultat, le résultat, gegen den bericht,
     gegen diesen bericht, gegen das ergebnis, dem bericht, dem ergebnis"""
 # Whole clauses, as in "Je conteste ce rapport".
 CHALLENGING = frozenset(
-    verb + what for verb in (*CHALLENGE, *_keys(_DISPUTING)) for what in _keys(_DISPUTED)
+    verb + what for verb in _keys(",".join([*CHALLENGE, _DISPUTING])) for what in _keys(_DISPUTED)
 )
 AGREED = frozenset(
     yes + thanks

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from pbem.games.boxing.orders.model import Order
-from tests.games.boxing.orders.corner import JAB, KID, A, B, findings, game, orders, read
+from tests.games.boxing.orders.mails import JAB, KID, A, B, findings, game, orders, read
 
 
 def veterans(*names):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.boxing.orders.corner import JAB, KID, A, B, findings, game, orders, read, typed
+from tests.games.boxing.orders.mails import JAB, KID, A, B, findings, game, orders, read, typed
 
 
 def rows(pattern):

@@ -1,7 +1,7 @@
 import pytest
 
-from pbem.games.boxing.orders.findings import looks_like_order
-from tests.games.boxing.orders.corner import JAB, A, read, typed
+from pbem.games.boxing.orders.claims import looks_like_order
+from tests.games.boxing.orders.mails import JAB, A, read, typed
 
 
 def each(pattern, separator="\n", rounds=range(1, 13)):

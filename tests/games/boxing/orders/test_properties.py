@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from pbem.document import Bullets, Paragraph, Specimen
 from pbem.games.boxing.lineup import faults
-from pbem.games.boxing.orders.findings import looks_like_order
+from pbem.games.boxing.orders.claims import looks_like_order
 from pbem.translation import Translator
-from tests.games.boxing.orders.corner import JAB, KID, findings, game, read, typed
+from tests.games.boxing.orders.mails import JAB, KID, findings, game, read, typed
 
 SEPARATORS = [" ", ",", ", ", ";", " ; ", "-", " - ", "/", " / ", ".", "+", "|", "\t", ":", "\n"]
 LABELS = ["Runde {n}: {v}", "{n}. Runde {v}", "R{n} {v}", "{n}) {v}", "Rd.{n}={v}", "{n}\t{v}"]

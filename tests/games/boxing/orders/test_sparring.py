@@ -4,7 +4,7 @@ from pbem.document import Table
 from pbem.games.boxing.odds import chance
 from pbem.games.boxing.state import Placed
 from pbem.translation import Translator
-from tests.games.boxing.orders.corner import JAB, A, B, findings, game, read
+from tests.games.boxing.orders.mails import JAB, A, B, findings, game, read
 
 
 def after_a_tournament(*lineups):

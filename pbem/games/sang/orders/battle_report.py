@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pbem.errors import Refused
 from pbem.games.contract import PlayerId
 from pbem.games.sang.battle import Battle, Cargo, Losses, March, Seat, Side, across, faults
+from pbem.games.sang.orders.accounts import Account
+from pbem.games.sang.orders.clauses import Outcome
 from pbem.games.sang.orders.model import Report
-from pbem.games.sang.orders.outcomes import Outcome
 from pbem.games.sang.orders.passages import Passage
-from pbem.games.sang.orders.reader import Account
 from pbem.games.sang.orders.tokens import Cast, Token
 from pbem.games.sang.state import Meeting, Player, State
 from pbem.lines import Line
@@ -78,7 +78,7 @@ def _doubts(passage: Passage) -> Iterator[Text]:
 
 
 def _advice(tokens: Sequence[Token]) -> Iterator[Text]:
-    """What doubtful lines most often lack."""
+    """Hints at what unclear lines most often lack."""
     fields = {token.field for token in tokens}
     if "generals" in fields:
         yield _(

@@ -1,4 +1,4 @@
-"""All that one mail reports, challenges and gets wrong."""
+"""Reads a whole mail, and claims the lines that report a battle or answer a report."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,17 +7,18 @@ from itertools import accumulate
 from pbem.document import Block, Bullets, Paragraph
 from pbem.games.contract import Finding, PlayerId
 from pbem.games.sang.disputes import first_sent, hear
-from pbem.games.sang.orders.answers import agrees, challenge_in, reason_in
+from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
+from pbem.games.sang.orders.challenges import agrees, challenge_in, reason_in
 from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.orders.passages import Passage, announces, passages
-from pbem.games.sang.orders.reports import BadReport, cast_of, report_of
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
 from pbem.games.sang.state import SangRound
 from pbem.lines import Line, Origin
+from pbem.parsing.tokens import has_digit
 from pbem.text import Text, Words, _
 
-_MOST_READ, _LINE_COST = 60_000, 20  # characters; nobody writes more above his report
+_MOST_READ, _LINE_COST = 60_000, 20  # characters read, and what each line counts on top
 _MOST_REPORTS = 4
 LABEL = _("a battle report")
 
@@ -45,9 +46,9 @@ def claim(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> list[Fi
 
 
 def looks_like_order(text: str) -> bool:
-    """A command, or figures with no more than a name beside them."""
+    """Whether the line is a command, or figures with no more than a name beside them."""
     shouted = text.strip()[:4].isupper()
-    if not shouted and not any(map(str.isdigit, text)):
+    if not shouted and not has_digit(text):
         return False
     if shouted and challenge_in(text) is not None:
         return True
@@ -109,7 +110,7 @@ def _refused(lines: Iterable[Line], reasons: Sequence[Words]) -> Finding[Order]:
 
 
 def _hinted(found: Sequence[Passage]) -> list[Finding[Order]]:
-    """In a mere sentence, a no-show or a lone figure may be chat, or may be all that he sends."""
+    """Asks about a no-show or a lone figure in a sentence, which may be chat or his only report."""
     for passage in found:
         absent = any(outcome.ending == "absent" for outcome in passage.said.outcomes)
         tried = absent or any("ee" in one.counts for one in passage.said.accounts.values())
@@ -149,13 +150,13 @@ def _marked(round_: SangRound, player: PlayerId, finding: Finding[Order]) -> Fin
 
 
 def _in_context(round_: SangRound, player: PlayerId, order: Order) -> Order:
-    """An order replaces his earlier one, and must not lose what that one had secured."""
+    """Carries over from the order that this one replaces when it was sent, and any dispute."""
     meeting = round_.state.pairing_of(player)
     assert meeting, "only a paired player can order"
     hearing = hear(round_.state, round_.orders, meeting)
     earlier = None if order.challenges else round_.orders.get(player, {}).get(REPORT)
     repeated = earlier if earlier and earlier.order.report == order.report else None
-    # Once he gives up the report that stood, the opponent's late one does not stand in its place.
+    # If he changes a report that the opponent contradicted too late, the two are now in dispute.
     yields = bool(earlier) and not repeated and hearing.objector not in (None, player)
     return order.model_copy(
         update={

@@ -1,4 +1,4 @@
-"""Tables: a head of round numbers, and line-ups that run down the page side by side."""
+"""Line-ups in tables: under a head of round numbers, or side by side in columns."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,7 +6,13 @@ from itertools import groupby, pairwise
 
 from pbem.games.boxing.lineup import HIGHEST, ROUNDS
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.reading import LEAST_SUM, Flaw, Reading, by_round, in_order
+from pbem.games.boxing.orders.notation.candidate import (
+    LEAST_SUM,
+    Candidate,
+    Flaw,
+    by_round,
+    in_order,
+)
 from pbem.games.boxing.orders.tokens import Token, by_line
 
 _SHORTEST_HEAD = 4
@@ -21,7 +27,7 @@ def without_heads(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for line in lines:
         row = tokens[line.start : line.stop]
-        # With no other numbers near, it is his try at a line-up.
+        # With no other numbers near it, "1 2 3 …" is no head but his try at a line-up.
         if line in heads and (line.stop <= last or _is_foot(tokens, line)):
             rest = [t for t in row if t.value is None and t.word not in words.ROUND]
             kept += [replace(t, gap=row[0].gap) if t is rest[0] else t for t in rest]
@@ -39,7 +45,7 @@ def _is_foot(tokens: list[Token], line: range) -> bool:
 
 
 def _heads(tokens: list[Token], lines: list[range]) -> Iterator[range]:
-    """Rows that count on, if they speak of rounds or together count all twelve."""
+    """The rows that count upwards, and either mention rounds or together reach twelve."""
     pieces: list[range] = []
     counted = 0.0
     for line in lines:
@@ -55,7 +61,7 @@ def _heads(tokens: list[Token], lines: list[range]) -> Iterator[range]:
                 yield from pieces
 
 
-def columns(tokens: list[Token]) -> Iterator[Reading]:
+def columns(tokens: list[Token]) -> Iterator[Candidate]:
     rows = (_cells(tokens, line) for line in by_line(tokens))
     for width, group in groupby(rows, key=len):
         table = list(group)
@@ -64,31 +70,31 @@ def columns(tokens: list[Token]) -> Iterator[Reading]:
 
 
 def _cells(tokens: list[Token], line: range) -> list[int]:
-    """A row of sums has none."""
+    """The indexes of the line's numbers. A row that holds only sums has none."""
     cells = [n for n in line if tokens[n].value is not None]
     return cells if any((tokens[n].value or 0) < LEAST_SUM for n in cells) else []
 
 
-def _read(tokens: list[Token], table: list[list[int]]) -> Iterator[Reading]:
+def _read(tokens: list[Token], table: list[list[int]]) -> Iterator[Candidate]:
     start, end = table[0][0], table[-1][-1] + 1
     found = [[tokens[n] for n in column] for column in zip(*table, strict=True)]
     numbered = len(table) > ROUNDS + 1 or any(map(_are_labels, found))
     if len(found) == 2 and (numbered or found[1][0].gap == ":"):
-        return  # line-ups with their rounds, or scores
+        return  # these are numbered rounds or scores, which other notations deal with
     labels = found.pop(0) if _are_labels(found[0]) else None
     if not labels and len(found) >= _FEWEST_ROWS:
-        return  # a large stable, one boxer to a row
+        return  # this is a large stable, with one boxer to a row
     # Running totals are no line-up.
     found = [column for column in found if 2 * sum(t.small for t in column) > len(column)]
     if len(found) > 1 and len({_wording(tokens, row) for row in table}) > 1:
-        yield Reading(start, end, flaw=Flaw.UNCLEAR)
+        yield Candidate(start, end, flaw=Flaw.UNCLEAR)
         return
     for n, column in enumerate(found):
         if labels:
-            reading = by_round(start, end, list(zip(labels, column, strict=True)))
+            candidate = by_round(start, end, list(zip(labels, column, strict=True)))
         else:
-            reading = in_order(start, end, column)
-        yield replace(reading, column=(n, len(found))) if len(found) > 1 else reading
+            candidate = in_order(start, end, column)
+        yield replace(candidate, column=(n, len(found))) if len(found) > 1 else candidate
 
 
 def _are_labels(column: Sequence[Token]) -> bool:

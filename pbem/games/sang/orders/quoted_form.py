@@ -1,12 +1,12 @@
-"""Notices a form that was filled in where it stood, in the quote of a reply."""
+"""Notices a report form that was filled in inside the quote of a reply, where it cannot count."""
 
 from collections.abc import Sequence
 
 from pbem.games.contract import Finding, PlayerId
-from pbem.games.sang.orders.findings import LABEL
+from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
+from pbem.games.sang.orders.claims import LABEL
 from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.orders.passages import announces, names_opponent, passages
-from pbem.games.sang.orders.reports import BadReport, cast_of, report_of
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
 from pbem.games.sang.state import Meeting, SangRound, State
@@ -52,7 +52,7 @@ def _read(form: Sequence[Line], state: State, meeting: Meeting, player: PlayerId
 
 
 def _is_filled_in(lines: Sequence[Line]) -> bool:
-    """After its colon, or on a new line before the form goes on."""
+    """Whether the first line is a quoted field, with a value after its colon or on a new line."""
     first, *below = lines
     if first.origin is Origin.NEW or not _is_field(first):
         return False

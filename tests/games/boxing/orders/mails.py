@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from pbem.games.boxing.orders.findings import claim
+from pbem.games.boxing.orders.claims import claim
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Manager, State
 from pbem.games.contract import Filed, Round

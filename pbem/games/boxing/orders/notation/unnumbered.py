@@ -1,4 +1,4 @@
-"""Which runs of numbers are a line-up, which nearly are, and which are something else."""
+"""Line-ups with no round numbers: which runs of numbers are one, nearly one, or something else."""
 
 import re
 from collections.abc import Iterator
@@ -7,38 +7,39 @@ from string import ascii_lowercase
 
 from pbem.games.boxing.lineup import HIGHEST, MOST_COPIES, ROUNDS
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.reading import LEAST_SUM, Flaw, Reading, in_order
-from pbem.games.boxing.orders.runs import NEARLY, Run, mostly_small, runs
+from pbem.games.boxing.orders.notation.candidate import LEAST_SUM, Candidate, Flaw, in_order
+from pbem.games.boxing.orders.notation.runs import NEARLY, Run, mostly_small, runs
 from pbem.games.boxing.orders.tokens import APART, Token
+from pbem.parsing.numbers import ROMAN
 
 _FEWEST = 4
 _SMALLEST_GROUP = 3
 _MOST_WORDS_BETWEEN = 4
 _LONGEST_COMMENT = 15
 _DOUBT = words.RETHINK | words.TALK | words.TIMES | words.LAST | words.AT_FIRST | words.ALTERNATE
-_LIST_MARKS = (ascii_lowercase, tuple(words.ROMAN))
+_LIST_MARKS = (ascii_lowercase, tuple(ROMAN))
 _POINTS = re.compile(r"10|[1-9]")
 
 
-def unlabelled(tokens: list[Token], span: range) -> Iterator[Reading]:
+def unlabelled(tokens: list[Token], span: range) -> Iterator[Candidate]:
     groups: list[Run] = []
     for run in runs(tokens, span):
         if _are_scores(run, ":") or (_are_scores(run, "-") and (run.led or run.followed)):
             continue
-        reading = _run_together(tokens, run) or _whole(run)
+        candidate = _run_together(tokens, run) or _whole(run)
         anew = _begins_anew(tokens, groups, run)
-        if groups and (reading or anew or not _close(tokens, groups[-1], run)):
+        if groups and (candidate or anew or not _close(tokens, groups[-1], run)):
             yield from _scattered(tokens, groups)
             groups = []
-        if reading:
-            yield reading
+        if candidate:
+            yield candidate
         elif any(number.small for number in run.numbers):
             groups.append(run)
     yield from _scattered(tokens, groups)
 
 
 def _are_scores(run: Run, mark: str) -> bool:
-    """As in "7:5, 6:6"."""
+    """Whether the numbers are results of fights, as in "7:5, 6:6"."""
     numbers = run.numbers
     return (
         len(numbers) > 1
@@ -48,7 +49,7 @@ def _are_scores(run: Run, mark: str) -> bool:
     )
 
 
-def _whole(run: Run) -> Reading | None:
+def _whole(run: Run) -> Candidate | None:
     if len(run.numbers) < NEARLY or not mostly_small(run.numbers):
         return None
     return _read(run.start, run.end, run.numbers, run.labels, doubtful=_are_scores(run, "-"))
@@ -56,14 +57,14 @@ def _whole(run: Run) -> Reading | None:
 
 def _read(
     start: int, end: int, numbers: list[Token], labels: list[Token], *, doubtful: bool = False
-) -> Reading:
+) -> Candidate:
     gaps = [number.gap.strip() for number in numbers[1:]]
     multiplied = 0 < sum(gap in ("*", "×") for gap in gaps) < len(gaps) - _SMALLEST_GROUP
     # Labels from several lines must rise, or the groups may be out of order.
     order = [label.value or 0 for label in labels]
     shuffled = len({label.line.number for label in labels}) > 1 and order != sorted(set(order))
     if doubtful or multiplied or shuffled:
-        return Reading(start, end, flaw=Flaw.UNCLEAR)
+        return Candidate(start, end, flaw=Flaw.UNCLEAR)
     return in_order(start, end, _with_signs(_with_halves(numbers)))
 
 
@@ -96,8 +97,8 @@ def _with_signs(numbers: list[Token]) -> list[Token]:
     return [replace(n, value=-(n.value or 0)) if n is dashed[0] else n for n in numbers]
 
 
-def _run_together(tokens: list[Token], run: Run) -> Reading | None:
-    """As in "8548103576464". A long number that would make a poor line-up is none."""
+def _run_together(tokens: list[Token], run: Run) -> Candidate | None:
+    """Reads digits without separators, as in "8548103576464", if they make a likely line-up."""
     numbers = tokens[run.start : run.end]
     if len(numbers) >= ROUNDS or len(run.numbers) >= ROUNDS - 1:
         return None
@@ -110,7 +111,7 @@ def _run_together(tokens: list[Token], run: Run) -> Reading | None:
     alone = not run.led and not run.followed and abs(len(guess) - ROUNDS) <= 1
     if sum(guess) < LEAST_SUM or not (likely or alone):
         return None
-    return Reading(run.start, run.end, guess, Flaw.SMUDGED, faint=len(numbers) < _FEWEST + 1)
+    return Candidate(run.start, run.end, guess, Flaw.SMUDGED, faint=len(numbers) < _FEWEST + 1)
 
 
 def _close(tokens: list[Token], first: Run, second: Run) -> bool:
@@ -127,7 +128,7 @@ def _head_lines(numbers: list[Token]) -> bool:
 
 
 def _opens_item(tokens: list[Token], run: Run) -> bool:
-    """As in "2. Half: …", or in any numbered list of remarks."""
+    """Whether the number only counts an item of a list, as in "2. Half: …"."""
     marked = tokens[run.end].gap.startswith((".", ")")) and not run.led
     return len(run.numbers) == 1 and run.followed and (marked or _opens_stretch(tokens, run))
 
@@ -137,7 +138,7 @@ def _opens_stretch(tokens: list[Token], run: Run) -> bool:
 
 
 def _begins_anew(tokens: list[Token], groups: list[Run], run: Run) -> bool:
-    """At "1. Half: …", unless the other half came first."""
+    """Whether a new line-up begins here: it does at "1. Half:", unless the second came first."""
     if not _opens_stretch(tokens, run) or tokens[run.end - 1].value != 1:
         return False
     near = groups[-ROUNDS:]
@@ -146,7 +147,7 @@ def _begins_anew(tokens: list[Token], groups: list[Run], run: Run) -> bool:
 
 
 def _are_commented(tokens: list[Token], groups: list[Run], numbers: list[Token]) -> bool:
-    """Numbers that only rise count a list's items, and those in "2 beers" count things."""
+    """Whether each line holds points and a comment, unlike a numbered list or "2 beers"."""
     values = [number.value or 0 for number in numbers]
     set_off = 2 * sum(tokens[group.end].gap != " " for group in groups) > len(groups)
     like_points = sum(values) >= LEAST_SUM and values != sorted(values)
@@ -154,14 +155,14 @@ def _are_commented(tokens: list[Token], groups: list[Run], numbers: list[Token])
 
 
 def _names_last_stretch(tokens: list[Token], group: Run) -> bool:
-    """As in "Last four: …", where "last" speaks of no earlier time."""
+    """Whether "last" means the final rounds, as in "Last four: …", and not an earlier time."""
     last, stretch = tokens[group.start - 2].word, tokens[group.start - 1].word
     counted = words.CARDINALS.get(stretch) == len(group.numbers)
     return last in words.LAST and (counted or stretch in words.STRETCH | words.ROUND)
 
 
-def _scattered(tokens: list[Token], groups: list[Run]) -> Iterator[Reading]:
-    """Short runs with a few words between them."""
+def _scattered(tokens: list[Token], groups: list[Run]) -> Iterator[Candidate]:
+    """Reads a line-up from short runs with a few words between them."""
     labels = [n for g in groups for n in (g.numbers if _opens_item(tokens, g) else g.labels)]
     groups = [group for group in groups if not _opens_item(tokens, group)]
     if not groups:
@@ -178,7 +179,7 @@ def _scattered(tokens: list[Token], groups: list[Run]) -> Iterator[Reading]:
         doubtful = not (lettered or doubts.isdisjoint(said))
         yield _read(start, end, numbers, labels, doubtful=doubtful)
     elif len(numbers) + sum(t.word in words.TIMES for t in tokens[start:end]) > HIGHEST:
-        yield Reading(start, end, flaw=Flaw.UNCLEAR, faint=True)
+        yield Candidate(start, end, flaw=Flaw.UNCLEAR, faint=True)
     else:
         for group in groups:
             if len(group.numbers) >= _FEWEST and all(number.small for number in group.numbers):

@@ -1,4 +1,4 @@
-"""The labels and sentences around a line-up, and what they say about it."""
+"""Splits the words around a line-up into sentences, and tells what each says about it."""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.mentions import Mention, Roster
-from pbem.games.boxing.orders.tokens import BLANK, Token, tokenize, wrapped
+from pbem.games.boxing.orders.boxer_names import Mention, Sender
+from pbem.games.boxing.orders.tokens import BLANK, Token, tokenize
 from pbem.lines import Line
 from pbem.parsing.names import Fit
+from pbem.parsing.numbers import ORDINALS
+from pbem.parsing.unwrapping import is_long
 
 _FULL_STOP = re.compile(r"[.!?]\W*\s")
 _CLAUSE = re.compile(r"[,;:]|\s[-–—]\s")
-_COLON = re.compile(r":(?!-?\))")  # but no smiley
+_COLON = re.compile(r":(?!-?\))")  # a colon that is not part of a smiley
 _ADJECTIVE = re.compile(r"\w{4,}(?<![aeiou])e[mnrs]?")
 _ABBREVIATION = 2  # letters; a full stop after so few ends no sentence
 _NAME_WORDS = (2, 3)
@@ -22,12 +24,12 @@ _NEAR = 3  # words
 
 
 @dataclass(frozen=True, eq=False)
-class Phrase:
+class Sentence:
     """A sentence, or a line that stands by itself."""
 
     tokens: Sequence[Token]
-    ending: str  # the gap after it
-    found: Sequence[Mention]
+    ending: str  # the punctuation and line breaks after it
+    found: Sequence[Mention]  # everything in it that looks like a boxer's name
 
     @cached_property
     def rest(self) -> list[str]:
@@ -37,19 +39,21 @@ class Phrase:
 
     @property
     def is_label(self) -> bool:
+        """Whether it holds only names and the words that usually stand beside a line-up."""
         return words.PLAIN.issuperset(self.rest)
 
     @property
     def is_notation(self) -> bool:
         """Whether it is part of how the numbers are written: "Round", "Points", "1st half"."""
         if self.says(words.STRETCH):
-            said = {word for word in self.rest if word not in words.ORDINALS}
+            said = {word for word in self.rest if word not in ORDINALS}
         else:
             said = {token.word for token in self.tokens}
         return not self.found and said <= words.ROUND | words.UNIT | words.STRETCH
 
     @property
     def announces(self) -> bool:
+        """Whether it ends with a colon."""
         return bool(_COLON.search(self.ending.partition("\n")[0]))
 
     def says(self, vocabulary: frozenset[str]) -> bool:
@@ -61,7 +65,7 @@ class Phrase:
 
     @cached_property
     def names(self) -> list[Mention]:
-        """Without opponents, people greeted, and ordinary words that look a little like a name."""
+        """The names in it, less opponents, people greeted and words that only resemble a name."""
         names: list[Mention] = []
         skipped: Token | None = None
         for mention in self.found:
@@ -83,12 +87,12 @@ class Phrase:
         return [mention for mention in self.names if self.word_before(mention) in words.FOR]
 
     @property
-    def last_clause(self) -> "Phrase":
+    def last_clause(self) -> "Sentence":
         cuts = [n for n, token in enumerate(self.tokens) if _CLAUSE.search(token.gap)]
         tokens = self.tokens[max(cuts, default=0) :]
-        return Phrase(tokens, self.ending, [m for m in self.found if m.tokens[0] in tokens])
+        return Sentence(tokens, self.ending, [m for m in self.found if m.tokens[0] in tokens])
 
-    def names_stranger(self, roster: Roster) -> bool:
+    def names_stranger(self, sender: Sender) -> bool:
         """Whether it looks like a full name that no boxer has."""
         name = [t for t in self.tokens if t.word and t.word not in words.FOR]
         return (
@@ -97,8 +101,8 @@ class Phrase:
             and all(token.gap == " " for token in name[1:])
             and bool(self.rest)
             and all(mention.fit in (Fit.PART, Fit.PART_TYPO) for mention in self.found)
-            and not roster.is_himself(name)
-            and (bool(self.found) or not (roster.is_himself(name[:1]) or _is_heading(name)))
+            and not sender.is_himself(name)
+            and (bool(self.found) or not (sender.is_himself(name[:1]) or _is_heading(name)))
         )
 
     @property
@@ -136,8 +140,8 @@ class Phrase:
             recalls = not (ordering or words.TALK.isdisjoint(near)) or near[-2:] == ["a", "joue"]
         return recalls or clause.says(words.SPARRING)
 
-    def _disowns(self, clause: "Phrase") -> bool:
-        """As in "Draft: …", "Not an order: …" and "Don't use …", but not "Why not …"."""
+    def _disowns(self, clause: "Sentence") -> bool:
+        """Whether it says that the numbers are no order: "Draft:" does, "Why not" does not."""
         said = [word for word in clause.rest if word not in words.ARTICLE]
         if said and words.UNMEANT.issuperset(said):
             return True
@@ -162,7 +166,7 @@ class Phrase:
 
 
 def _is_past(said: Sequence[str]) -> bool:
-    """The season's last tournament may well be the next."""
+    """Whether it says "last time". "The season's last tournament" may still lie ahead."""
     return words.SEASON.isdisjoint(said) and any(
         (a in words.LAST and b in words.OCCASION) or (a in words.OCCASION and b in words.LAST)
         for a, b in pairwise(said)
@@ -175,8 +179,8 @@ def _is_heading(name: Sequence[Token]) -> bool:
     return bool(opens) or any(token.word.endswith(words.HEADING_ENDS) for token in name)
 
 
-def phrases(tokens: Sequence[Token], ending: str, roster: Roster) -> list[Phrase]:
-    found = roster.mentions(tokens)
+def sentences(tokens: Sequence[Token], ending: str, sender: Sender) -> list[Sentence]:
+    found = sender.mentions(tokens)
     inside = {token for mention in found for token in mention.tokens[1:] if "\n" not in token.gap}
     cuts = [
         n
@@ -187,19 +191,19 @@ def phrases(tokens: Sequence[Token], ending: str, roster: Roster) -> list[Phrase
     for start, end in pairwise([0, *cuts, len(tokens)] if tokens else []):
         part = tokens[start:end]
         gap = tokens[end].gap if end < len(tokens) else ending
-        result.append(Phrase(part, gap, [m for m in found if m.tokens[0] in part]))
+        result.append(Sentence(part, gap, [m for m in found if m.tokens[0] in part]))
     return result
 
 
-def phrase_of(text: str, roster: Roster) -> Phrase:
-    tokens = tokenize([Line(0, text)], roster.own)[:-1]
-    return Phrase(tokens, "", roster.mentions(tokens))
+def sentence_of(text: str, sender: Sender) -> Sentence:
+    tokens = tokenize([Line(0, text)], sender.own)[:-1]
+    return Sentence(tokens, "", sender.mentions(tokens))
 
 
 def ends(token: Token, following: Token) -> bool:
-    """Whether a phrase ends between the two."""
+    """Whether a sentence ends between the two."""
     gap = following.gap
-    if "\n" in gap and (BLANK in gap or ":" in gap or not wrapped(token.line)):
+    if "\n" in gap and (BLANK in gap or ":" in gap or not is_long(token.line)):
         return True
     abbreviated = gap.startswith(".") and len(token.raw) <= _ABBREVIATION and "\n" not in gap
     return bool(_FULL_STOP.search(gap[:20])) and not abbreviated

@@ -1,7 +1,7 @@
 """Line-ups whose rounds are numbered.
 
-No line-up holds each number from 1 to 12, so labels give themselves away in any language:
-they are every other number.
+A round's number is called its label. Points never cover all of 1 to 12, so if every second number
+does, those are the labels, whatever the language.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.reading import ALL_ROUNDS, Flaw, Reading, by_round
+from pbem.games.boxing.orders.notation.candidate import ALL_ROUNDS, Candidate, Flaw, by_round
 from pbem.games.boxing.orders.tokens import BLANK, JOINED, Token
 
 _MOST_WORDS_BETWEEN = 12
@@ -25,7 +25,7 @@ class _Number:
     link: str  # all that stands between the number before and this one, without spaces
 
 
-def labelled(tokens: list[Token], span: range) -> Iterator[Reading]:
+def labelled(tokens: list[Token], span: range) -> Iterator[Candidate]:
     for stretch in _stretches(tokens, span):
         found, rests = _all_complete(stretch)
         yield from found
@@ -36,16 +36,16 @@ def labelled(tokens: list[Token], span: range) -> Iterator[Reading]:
                 yield from _incomplete(numbers)
 
 
-def _all_complete(numbers: list[_Number]) -> tuple[list[Reading], list[list[_Number]]]:
+def _all_complete(numbers: list[_Number]) -> tuple[list[Candidate], list[list[_Number]]]:
     """The line-ups that have all twelve labels, and the numbers between them."""
     found, rests = [], []
     values = [number.token.value for number in numbers]
     done = at = 0
     while at + 2 * ROUNDS <= len(numbers):
-        if ROUNDS in values[at : at + 2 * ROUNDS] and (reading := _complete(numbers, at, done)):
-            found.append(reading)
+        if ROUNDS in values[at : at + 2 * ROUNDS] and (candidate := _complete(numbers, at, done)):
+            found.append(candidate)
             rests.append(numbers[done:at])
-            while at < len(numbers) and numbers[at].index < reading.end:
+            while at < len(numbers) and numbers[at].index < candidate.end:
                 at += 1
             done = at
         else:
@@ -122,8 +122,8 @@ def _goes_on(tokens: list[Token], numbers: list[_Number], at: int, wanted: bool)
     return adjacent and (wanted or "\n" not in number.link) and not _range_at(tokens, numbers, at)
 
 
-def _complete(numbers: list[_Number], at: int, done: int) -> Reading | None:
-    """The numbers before `done` belong to another line-up."""
+def _complete(numbers: list[_Number], at: int, done: int) -> Candidate | None:
+    """The line-up whose twelve pairs begin at `at`. Numbers before `done` are already taken."""
     window = numbers[at : at + 2 * ROUNDS]
     firsts, seconds = window[::2], window[1::2]
     label_first = {number.token.value for number in firsts} == ALL_ROUNDS
@@ -152,7 +152,7 @@ def _complete(numbers: list[_Number], at: int, done: int) -> Reading | None:
     )
     more_after = bool(after) and after[0].token.small and after[0].link in ("", ",", ".", "/", "-")
     if more_before or more_after:
-        return Reading(start, end, flaw=Flaw.UNCLEAR)
+        return Candidate(start, end, flaw=Flaw.UNCLEAR)
     return by_round(start, end, pairs)
 
 
@@ -171,7 +171,7 @@ def _letters(link: str) -> str:
 
 
 def _looseness(numbers: Sequence[_Number]) -> int:
-    """A label is closer to its own points than to those of its neighbour."""
+    """How strong the separators before these numbers are. They are weakest within a pair."""
     weights = {BLANK: 4, "\n": 3, ";": 2, ",": 1, "/": 1, JOINED: 1}
     return sum(
         max((weight for mark, weight in weights.items() if mark in number.link), default=0)
@@ -180,8 +180,8 @@ def _looseness(numbers: Sequence[_Number]) -> int:
     )
 
 
-def _incomplete(numbers: list[_Number]) -> Iterator[Reading]:
-    """Pairs of one shape, whose first halves count the rounds badly."""
+def _incomplete(numbers: list[_Number]) -> Iterator[Candidate]:
+    """Finds rows of like pairs whose labels count the rounds, but skip or repeat some."""
     at = 0
     while at + 2 * _FEWEST_PAIRS <= len(numbers):
         end = at
@@ -196,9 +196,9 @@ def _incomplete(numbers: list[_Number]) -> Iterator[Reading]:
         if _count_rounds(labels):
             points = [number.token for number in numbers[at + 1 : end : 2]]
             pairs = list(zip(labels, points, strict=True))
-            reading = by_round(numbers[at].index, numbers[end - 1].index + 1, pairs)
+            candidate = by_round(numbers[at].index, numbers[end - 1].index + 1, pairs)
             yield replace(
-                reading, flaw=reading.flaw or Flaw.UNCLEAR, faint=_is_chat(numbers[at + 1])
+                candidate, flaw=candidate.flaw or Flaw.UNCLEAR, faint=_is_chat(numbers[at + 1])
             )
             at = end
         else:

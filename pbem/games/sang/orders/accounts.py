@@ -1,4 +1,4 @@
-"""Reads a report's lines in turn, remembering whose figures are being listed.
+"""Collects what a report says of each army, line by line, remembering whose figures are listed.
 
 A clause counts only if every word in it is known, so "nearly won" is never a victory.
 """
@@ -7,10 +7,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.games.sang.orders.figures import CARGOES, RANKS, Figure, read_figures
-from pbem.games.sang.orders.outcomes import ENDINGS, Outcome, read_outcome, without_against
+from pbem.games.sang.orders.clauses import (
+    CARGOES,
+    ENDINGS,
+    OWN_LOSS,
+    RANKS,
+    Figure,
+    Outcome,
+    Topic,
+    WhoseFigure,
+    by_name,
+    read_figures,
+    read_outcome,
+    topic_of,
+    without_against,
+)
 from pbem.games.sang.orders.tokens import Token, Unclear, clauses, of_kind
-from pbem.games.sang.orders.topics import OWN_LOSS, Topic, WhoseFigure, by_name, topic_of
 from pbem.games.sang.orders.words import Kind, Role
 
 _LONGEST_CLAUSE = 60
@@ -20,13 +32,15 @@ _LONGEST_CLAUSE = 60
 class Account:
     """What is said of one army."""
 
-    counts: dict[str, set[float]] = field(default_factory=dict)  # two values contradict
+    counts: dict[str, set[float]] = field(default_factory=dict)  # two values are a contradiction
     sunk: Counter[str] = field(default_factory=Counter)
     marches: list[float] = field(default_factory=list)  # EE and bases in turn
 
 
 @dataclass
 class Said:
+    """All that a passage says. The writer's account is under True, his opponent's under False."""
+
     outcomes: set[Outcome] = field(default_factory=set)
     accounts: dict[bool, Account] = field(
         default_factory=lambda: {True: Account(), False: Account()}
@@ -35,16 +49,16 @@ class Said:
     figures: int = 0
 
 
-class Reader:
+class Collector:
     def __init__(self) -> None:
         self.said = Said()
         self._topic: Topic | None = None
         self._label: str | None = None  # what a bare number counts
         self._columns: tuple[bool, bool] | None = None
-        self._lists_losses = False  # this line does
+        self._lists_losses = False  # whether the current line speaks of losses
 
     def lose_thread(self) -> None:
-        """After a line that was not understood, which may have been a heading."""
+        """Forgets whose figures are listed, as a line that was not understood may be a heading."""
         self._topic = self._label = None
 
     def read(self, tokens: Sequence[Token]) -> None:
@@ -70,7 +84,7 @@ class Reader:
         return clause
 
     def _clause(self, whole: list[Token]) -> bool:
-        """False if its side holds for this line alone."""
+        """Reads one clause. Returns False if the side that it names holds for this line only."""
         if of_kind(whole, Kind.UNKNOWN, Kind.STRANGER, Kind.ROUND):
             raise Unclear
         sides = of_kind(whole, Kind.SIDE)
@@ -216,12 +230,12 @@ def _is_pair(clause: Sequence[Token]) -> bool:
 
 
 def _in_label(clause: Sequence[Token], side: Token) -> bool:
-    """As in "EE lost (me/him): 24/42"."""
+    """Whether the side ends a label, as in "EE lost (me/him): 24/42"."""
     kinds = [token.kind for token in clause[clause.index(side) :]]
     return kinds[1:2] == [Kind.COLON] and not of_kind(clause, Kind.DESTROYED, Kind.INFLICTED)
 
 
 def _trails(clause: Sequence[Token]) -> bool:
-    """The side comes after its number, and so says nothing of the next clause."""
+    """Whether the side comes after its number, and so says nothing of the next clause."""
     order = of_kind(clause, Kind.SIDE, Kind.NUMBER)
     return bool(order) and order[0].kind is Kind.NUMBER and bool(of_kind(order, Kind.SIDE))

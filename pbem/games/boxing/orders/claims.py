@@ -1,4 +1,4 @@
-"""All that one mail orders, asks and gets wrong."""
+"""Reads a whole mail, and claims the lines that are boxing orders or tries at one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,22 +6,22 @@ from dataclasses import replace
 from datetime import datetime
 
 from pbem.games.boxing.lineup import ROUNDS
-from pbem.games.boxing.orders import commands, ditto, lineups, sparring, words
-from pbem.games.boxing.orders.boxer_names import Corner, question
+from pbem.games.boxing.orders import commands, lineups, sparring, words
+from pbem.games.boxing.orders.boxer_names import Sender
 from pbem.games.boxing.orders.commands import Command
 from pbem.games.boxing.orders.context import Attempt, attempts
-from pbem.games.boxing.orders.mentions import Roster
 from pbem.games.boxing.orders.model import TALENT_SLOT, Order
-from pbem.games.boxing.orders.notation import read
-from pbem.games.boxing.orders.tokens import count_numbers
+from pbem.games.boxing.orders.notation.search import read
+from pbem.games.boxing.orders.refusals import question
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
 from pbem.games.contract import Finding, PlayerId, Round
 from pbem.lines import Line, Origin
+from pbem.parsing.tokens import numbers_in
 from pbem.text import Text, _
 
 MOST_PROBLEMS = 5
-_SPARE_LINEUPS = 30  # beyond two for each of his boxers
+_SPARE_LINEUPS = 30  # so many are read, in addition to two for each of his boxers
 _MOST_NUMBERS = 50_000  # twice what the largest stable needs, with its rounds numbered
 _MOST_LABEL_WORDS = 5
 _SPARRING_ALONE = re.compile(r"\W*sparring\W*", re.IGNORECASE)
@@ -38,31 +38,30 @@ def claim(
     new = [line for line in lines if line.origin is Origin.NEW]
     filed = round_.orders.get(player, {}).get(TALENT_SLOT)
     talent_names = [filed.order.name] if filed else []
-    roster = Roster(state, player, talent_names)
-    given = commands.recognised(new, roster)
+    sender = Sender(round_, player, talent_names)
+    given = commands.recognised(new, sender)
     named = [
         command.argument
         for command in given
         if command.kind == "talent" and not state.talent_name_problem(player, command.argument)
     ]
     if named:
-        roster = Roster(state, player, talent_names + named)
-    corner = Corner(round_, player, roster)
+        sender = Sender(round_, player, talent_names + named)
     taken = {command.line.number for command in given}
-    found = _attempts(corner, [line for line in new if line.number not in taken])
+    found = _attempts(sender, [line for line in new if line.number not in taken])
     if found is None:
         problem = _("This mail holds too many rows of numbers. Please send just your line-ups.")
         findings = [question((line.number for line in new), lineups.LABEL, problem)]
     else:
         orders = [attempt for attempt in found if not attempt.sparring]
         findings = [
-            *lineups.judged(corner, orders),
-            *_obeyed(corner, given, orders, arrived),
-            *_sparred(corner, new, [attempt for attempt in found if attempt.sparring], settings),
+            *lineups.judged(sender, orders),
+            *_obeyed(sender, given, orders, arrived),
+            *_sparred(sender, new, [attempt for attempt in found if attempt.sparring], settings),
         ]
-        findings += ditto.asked(corner, new, findings)
+        findings += commands.ditto_questions(sender, new, findings)
         if not found and not any(command.kind != "talent" for command in given):
-            findings += _old(corner, lines)
+            findings += _old(sender, lines)
     if findings and not state.managers[player].active:
         return [_merged(findings, _gone(state.managers[player].left == "expelled"), tried=False)]
     numbers = {line.number for line in lines}
@@ -71,17 +70,17 @@ def claim(
 
 def looks_like_order(text: str) -> bool:
     """Whether the line is a line-up with no more than a short label and a sum."""
-    if count_numbers(text) > ROUNDS**2:
+    if len(numbers_in(text)) > ROUNDS**2:
         return False
-    tokens, readings = read([Line(0, text)])
-    if len(readings) != 1 or readings[0].faint:
+    tokens, candidates = read([Line(0, text)])
+    if len(candidates) != 1 or candidates[0].faint:
         return False
-    reading = readings[0]
-    if reading.values and abs(len(reading.values) - ROUNDS) > 1:
+    candidate = candidates[0]
+    if candidate.values and abs(len(candidate.values) - ROUNDS) > 1:
         return False
-    before = [token for token in tokens[: reading.start] if token.word]
-    after = {token.word for token in tokens[reading.end :] if token.word}
-    gaps = "".join(token.gap for token in tokens[1 : reading.start + 1])
+    before = [token for token in tokens[: candidate.start] if token.word]
+    after = {token.word for token in tokens[candidate.end :] if token.word}
+    gaps = "".join(token.gap for token in tokens[1 : candidate.start + 1])
     unusual = [token for token in before if token.word not in words.PLAIN]
     if ":" in gaps:
         is_label = len(before) <= _MOST_LABEL_WORDS
@@ -92,51 +91,52 @@ def looks_like_order(text: str) -> bool:
     return is_label and after <= words.PLAIN
 
 
-def _attempts(corner: Corner, lines: list[Line]) -> list[Attempt] | None:
-    """None if there are more than any stable needs."""
+def _attempts(sender: Sender, lines: list[Line]) -> list[Attempt] | None:
+    """The tries at a line-up, or None if the mail holds more numbers than any stable needs."""
     if _floods(lines):
         return None
-    tokens, readings = read(lines, corner.roster.own)
-    most = 2 * len(corner.roster.own) + _SPARE_LINEUPS
-    if len(readings) > most:
-        readings = [reading for reading in readings if not reading.faint]
-    if len(readings) > most:
+    tokens, candidates = read(lines, sender.own)
+    most = 2 * len(sender.own) + _SPARE_LINEUPS
+    if len(candidates) > most:
+        candidates = [candidate for candidate in candidates if not candidate.faint]
+    if len(candidates) > most:
         return None
-    return lineups.serious(attempts(tokens, readings, corner.roster))
+    return lineups.serious(attempts(tokens, candidates, sender))
 
 
 def _floods(lines: list[Line]) -> bool:
-    return sum(count_numbers(line.text) for line in lines) > _MOST_NUMBERS
+    return sum(len(numbers_in(line.text)) for line in lines) > _MOST_NUMBERS
 
 
 def _obeyed(
-    corner: Corner, given: list[Command], orders: list[Attempt], arrived: datetime
+    sender: Sender, given: list[Command], orders: list[Attempt], arrived: datetime
 ) -> Iterator[Finding[Order]]:
-    meant = (corner.meant(attempt.names, shared=attempt.shared) for attempt in orders)
+    meant = (sender.meant(attempt.names, shared=attempt.shared) for attempt in orders)
     served = {boxer.id for boxers in meant if not isinstance(boxers, Text) for boxer in boxers}
     for command in given:
         if command.kind == "same":
-            yield from commands.same_again(corner, command, served)
+            yield from commands.same_again(sender, command, served)
     if away := [command for command in given if command.kind == "away"]:
-        yield commands.away_until(away, arrived.astimezone(corner.round.deadline.tzinfo).date())
+        yield commands.away_until(away, arrived.astimezone(sender.round.deadline.tzinfo).date())
     if talent := [command for command in given if command.kind == "talent"]:
-        yield commands.talent_named(corner, talent)
+        yield commands.talent_named(sender, talent)
 
 
 def _sparred(
-    corner: Corner, lines: list[Line], found: list[Attempt], settings: Settings
+    sender: Sender, lines: list[Line], found: list[Attempt], settings: Settings
 ) -> list[Finding[Order]]:
     if found:
-        return list(sparring.sparred(corner, found, settings))
+        return list(sparring.sparred(sender, found, settings))
     alone = [line for line in lines if _SPARRING_ALONE.fullmatch(line.text[:80])]
     return [sparring.without_numbers(line.number, settings) for line in alone[:1]]
 
 
-def _old(corner: Corner, lines: Sequence[Line]) -> list[Finding[Order]]:
+def _old(sender: Sender, lines: Sequence[Line]) -> list[Finding[Order]]:
+    """Asks about the first line-up in what looks like an older mail below the new one."""
     old = [line for line in lines if line.origin is Origin.OLD and not line.in_subject]
-    tokens, readings = read([] if _floods(old) else old, corner.roster.own)
-    near = [r for r in readings if not r.faint and abs(len(r.values) - ROUNDS) <= 1]
-    found = attempts(tokens, near[:MOST_PROBLEMS], corner.roster)
+    tokens, candidates = read([] if _floods(old) else old, sender.own)
+    near = [r for r in candidates if not r.faint and abs(len(r.values) - ROUNDS) <= 1]
+    found = attempts(tokens, near[:MOST_PROBLEMS], sender)
     return [lineups.in_old_text(attempt) for attempt in found if not attempt.sparring][:1]
 
 
@@ -153,7 +153,7 @@ def _merged(findings: list[Finding[Order]], problem: Text, *, tried: bool) -> Fi
 
 
 def _few(findings: list[Finding[Order]]) -> list[Finding[Order]]:
-    """In the mail's order, with a handful of problems at most."""
+    """Sorts the findings as they stand in the mail, and sums up all but the first few problems."""
     findings = sorted(findings, key=lambda finding: min(finding.lines))
     problems = [finding for finding in findings if finding.problem]
     if len(problems) <= MOST_PROBLEMS:

@@ -1,4 +1,4 @@
-"""Line-ups that are just numbers in a row, on one line or over several."""
+"""Finds runs of numbers with no word between them, on one line or over several."""
 
 import re
 from collections import Counter
@@ -8,8 +8,9 @@ from itertools import groupby
 
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.reading import LEAST_SUM
-from pbem.games.boxing.orders.tokens import APART, BLANK, JOINED, Token, wrapped
+from pbem.games.boxing.orders.notation.candidate import LEAST_SUM
+from pbem.games.boxing.orders.tokens import APART, BLANK, JOINED, Token
+from pbem.parsing.unwrapping import is_long
 
 NEARLY = 9  # so many small numbers in a row are no accident
 _EDGE = 3  # so many numbers at either end may be a label or a remark
@@ -19,14 +20,12 @@ _DIVIDER = re.compile(r"[:=()\[\]!>→]|\.(?=\s)")
 
 @dataclass
 class Run:
-    """Numbers with no word between them."""
-
     start: int
     end: int
     numbers: list[Token]  # without labels, sums and remarks
     labels: list[Token]
     led: bool  # words stand before it on its line
-    followed: bool
+    followed: bool  # words stand after it on its line
     spaced: bool = False  # it has an empty line inside
 
 
@@ -74,7 +73,7 @@ def _pieces(tokens: list[Token], span: range) -> Iterator[Run]:
 
 
 def _dividers(numbers: list[Token]) -> set[int]:
-    """Where a sign stands that is not the writer's separator, as it comes only once."""
+    """The places of signs that come only once, and so cannot be the writer's separator."""
     signs = [set(_DIVIDER.findall(number.gap)) for number in numbers[1:]]
     uses = Counter(sign for gap in signs for sign in gap)
     return {n for n, gap in enumerate(signs, 1) if any(uses[sign] == 1 for sign in gap)}
@@ -160,6 +159,6 @@ def _joins(tokens: list[Token], run: Run, last: Run, piece: Run) -> bool:
     if in_column and not complete:
         return not loose_end or "(" in tokens[piece.end].gap
     if loose_start or loose_end:
-        goes_on = wrapped(tokens[last.start].line) or ending in (",", "-", "/")
+        goes_on = is_long(tokens[last.start].line) or ending in (",", "-", "/")
         return goes_on and BLANK not in gap and not summed
     return True

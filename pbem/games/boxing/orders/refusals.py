@@ -1,20 +1,45 @@
-"""Telling a manager what is wrong with his numbers, and what would be right."""
+"""Tells a manager what is wrong with his numbers, and what would be right."""
+
+from collections.abc import Iterable, Sequence
 
 from pbem.document import Block, Bullets, Paragraph, Specimen
 from pbem.games.boxing import lineup
-from pbem.games.boxing.orders.reading import Flaw, Reading
+from pbem.games.boxing.orders.model import Order
+from pbem.games.boxing.orders.notation.candidate import Candidate, Flaw
 from pbem.games.boxing.state import Boxer
-from pbem.text import Text, _, all_of, ngettext
+from pbem.games.contract import Finding
+from pbem.text import Text, Words, _, all_of, ngettext
 
 EXAMPLE = "8 5 4 8 10 3 5 7 6 4 6 4"
-_LONGEST = 2 * lineup.ROUNDS  # of more numbers, only the count is worth telling
+_LONGEST = 2 * lineup.ROUNDS  # with more numbers than this, only their count is reported
 _MOST_ROUNDS_LISTED = 4
 
 
-def faults(reading: Reading, strength: float) -> list[Text]:
+def question(
+    lines: Iterable[int],
+    label: Text,
+    problem: Text,
+    details: Sequence[Block] = (),
+    *,
+    named: bool = False,
+) -> Finding[Order]:
+    """An order that does not count. As he has tried, it may spare him the NMR."""
+    return Finding(frozenset(lines), label, {}, problem, details, tried=True, named=named)
+
+
+def advice(text: Text, *lines: Words) -> list[Block]:
+    """A sentence of help, and the lines that he should type."""
+    return [Paragraph(text=text), Specimen(lines=list(lines))]
+
+
+def ask_for_numbers(boxer: Boxer) -> list[Block]:
+    return advice(_("Please send all twelve numbers on one line, like this:"), shown(boxer, ()))
+
+
+def faults(candidate: Candidate, strength: float) -> list[Text]:
     """Every reason why these numbers cannot count as they are."""
-    found = _flaws(reading)
-    values = reading.values
+    found = _flaws(candidate)
+    values = candidate.values
     if len(values) > _LONGEST:
         return [_explained(lineup.WrongCount(len(values)))]
     if not values:
@@ -22,20 +47,20 @@ def faults(reading: Reading, strength: float) -> list[Text]:
     for n, value in enumerate(values, 1):
         if value % 1:
             found.append(_("Round {round} has a half point: only whole ones count.", round=n))
-    found += [_explained(fault) for fault in lineup.faults(whole(reading), strength)]
-    if reading.stated_sum is not None:
+    found += [_explained(fault) for fault in lineup.faults(whole(candidate), strength)]
+    if candidate.stated_sum is not None:
         found.append(
             _(
                 "You give the sum as {stated}, but the numbers add up to {total}.",
-                stated=reading.stated_sum,
+                stated=candidate.stated_sum,
                 total=sum(values),
             )
         )
     return found
 
 
-def whole(reading: Reading) -> lineup.Lineup:
-    return tuple(int(value) for value in reading.values)
+def whole(candidate: Candidate) -> lineup.Lineup:
+    return tuple(int(value) for value in candidate.values)
 
 
 def shown(boxer: Boxer | None, values: lineup.Lineup) -> str:
@@ -43,8 +68,8 @@ def shown(boxer: Boxer | None, values: lineup.Lineup) -> str:
     return f"{boxer.name}: {numbers}" if boxer else numbers
 
 
-def refusal(reading: Reading, boxer: Boxer, found: list[Text]) -> tuple[Text, list[Block]]:
-    """The problem, and the help with it."""
+def refusal(candidate: Candidate, boxer: Boxer, found: list[Text]) -> tuple[Text, list[Block]]:
+    """The sentence that refuses the line-up, and the details that help to mend it."""
     details: list[Block] = []
     if len(found) == 1:
         problem = _("The line-up for {boxer} does not count. {why}", boxer=boxer.name, why=found[0])
@@ -53,24 +78,22 @@ def refusal(reading: Reading, boxer: Boxer, found: list[Text]) -> tuple[Text, li
             "The line-up for {boxer} does not count, for several reasons.", boxer=boxer.name
         )
         details.append(Bullets(items=list(found)))
-    return problem, details + mended(reading, boxer, boxer.strength)
+    return problem, details + _mended(whole(candidate), boxer)
 
 
-def mended(reading: Reading, boxer: Boxer | None, strength: float) -> list[Block]:
-    values = whole(reading)
+def _mended(values: lineup.Lineup, boxer: Boxer) -> list[Block]:
     if not values or len(values) > _LONGEST:
-        advice = _("Please send all twelve numbers on one line, like this:")
-        values = ()
-    elif lineup.faults(values, strength):
-        advice = _("This is the nearest legal line-up. If you like it, type it into your reply:")
-        values = lineup.nearest_legal(values, strength)
-    else:
-        advice = _("If this is what you mean, type it into your reply:")
-    return [Paragraph(text=advice), Specimen(lines=[shown(boxer, values)])]
+        return ask_for_numbers(boxer)
+    if not lineup.faults(values, boxer.strength):
+        return advice(_("If this is what you mean, type it into your reply:"), shown(boxer, values))
+    return advice(
+        _("This is the nearest legal line-up. If you like it, type it into your reply:"),
+        shown(boxer, lineup.nearest_legal(values, boxer.strength)),
+    )
 
 
-def _flaws(reading: Reading) -> list[Text]:
-    match reading.flaw:
+def _flaws(candidate: Candidate) -> list[Text]:
+    match candidate.flaw:
         case None:
             return []
         case Flaw.UNCLEAR:
@@ -80,16 +103,16 @@ def _flaws(reading: Reading) -> list[Text]:
         case Flaw.AMENDMENT:
             return [_("Single rounds cannot be changed: I need the whole line-up.")]
         case Flaw.LABELS:
-            return _wrong_labels(reading)
+            return _wrong_labels(candidate)
 
 
-def _wrong_labels(reading: Reading) -> list[Text]:
-    missing = reading.missing
+def _wrong_labels(candidate: Candidate) -> list[Text]:
+    missing = candidate.missing
     found = [
         _("Round {round} is given more than once.", round=n)
         if 1 <= n <= lineup.ROUNDS
         else _("There is no round {round}.", round=n)
-        for n in reading.surplus
+        for n in candidate.surplus
     ]
     if len(missing) > _MOST_ROUNDS_LISTED:
         found.append(_("{count} of the twelve rounds are missing.", count=len(missing)))

@@ -1,17 +1,20 @@
 """Dates as people write them in German, English and French."""
 
-import re
+from collections.abc import Set
 from datetime import date, timedelta
 from functools import cache
 
 from babel.dates import get_day_names, get_month_names
 
-from pbem.games.boxing.orders import words
 from pbem.parsing.names import fold
+from pbem.parsing.tokens import numbers_in, words_in
 from pbem.text import LANGUAGES
 
-_SHORTEST_MONTH = 3
-_SHORTEST_DAY = 2
+_FILLERS = words_in(
+    "zum dem den am einschliesslich einschl inkl the of st nd rd th inclusive including"
+    " le au er inclus"
+)
+_SHORTEST_MONTH, _SHORTEST_DAY = 3, 2  # the letters that an abbreviation needs
 _HALF_A_YEAR = timedelta(days=183)
 
 
@@ -32,13 +35,18 @@ def _starting(word: str, names: dict[str, int], shortest: int) -> set[int]:
     return {n for name, n in names.items() if len(word) >= shortest and name.startswith(word)}
 
 
-def possible_dates(text: str, today: date, *, month_may_lead: bool) -> set[date]:
-    """All that the folded text can mean. With `month_may_lead`, 3/4 may be in March."""
-    numbers = re.findall(r"\d+", text)
+def possible_dates(
+    text: str, today: date, *, month_may_lead: bool, ignoring: Set[str] = frozenset()
+) -> set[date]:
+    """All the days that the folded text can mean. With `month_may_lead`, 3/4 may be in March.
+
+    There are none if it holds a word that is neither part of a date nor in `ignoring`.
+    """
+    numbers = numbers_in(text)
     months: set[int] = set()
     weekdays: set[int] = set()
-    for word in re.findall(r"[^\W\d_]+", text):
-        if word in words.ABOUT_A_DATE:
+    for word in words_in(text):
+        if word in _FILLERS or word in ignoring:
             continue
         if month := _starting(word, _months(), _SHORTEST_MONTH):
             months |= month
@@ -59,7 +67,7 @@ def possible_dates(text: str, today: date, *, month_may_lead: bool) -> set[date]
 
 
 def _date(numbers: list[str], today: date) -> date | None:
-    """From day, month and perhaps year. With no year, it is the nearest such day."""
+    """The date for a day, a month and perhaps a year. With no year, it is the nearest such day."""
     match numbers:
         case [day, month]:
             years = [today.year - 1, today.year, today.year + 1]
