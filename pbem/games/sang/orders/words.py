@@ -141,14 +141,18 @@ def _keys(phrases: str) -> list[str]:
 KINDS = {word: kind for kind, words in _KINDS.items() for word in _keys(words)}
 FIELDS = {word: field for field, words in _FIELDS.items() for word in _keys(words)}
 NUMBERS = {word: number for number, words in enumerate(_NUMBERS) for word in _keys(words)}
-# Larger number words are more likely chat, and "un" is an article.
+# Number words are known up to five. The French "un" stays an article.
 NUMBERS |= {squeezed(word): n for word, n in CARDINALS.items() if n <= 5 and word not in KINDS}
 PRONOUNS = {word: side for side, words in _SIDES.items() for word in _keys(words)}
 OPPONENT = {word: role for role, words in _OPPONENT.items() for word in _keys(words)}
 LONGEST_PHRASE = 6
 HELD = re.compile(r"(?i)\b(h[eo]ld|[ck]ontr[oô]l|tenu|tien[st]|(ge)?h[aä]lt)")
 
-CHALLENGE = "einspruch, widerspruch", "challenge, objection", "contestation, contester, je conteste"
+CHALLENGE = (
+    "einspruch, widerspruch",
+    "challenge, objection",
+    "contestation, contester, je conteste, jeconteste",
+)
 _DISPUTING = "i challenge, i dispute, je conteste, ich erhebe einspruch, ich widerspreche"
 _DISPUTED = """, this, this report, the report, his report, her report, this result, the result,
     ce rapport, le rapport, son rapport, ce résultat, le résultat, gegen den bericht,

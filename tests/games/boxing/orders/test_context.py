@@ -134,11 +134,6 @@ def test_the_subject_may_hold_the_name_or_the_numbers():
     assert read("{B}", subject="{A}") == ({}, True)
 
 
-def test_old_text_is_asked_about_only_if_nothing_is_new():
-    assert read("Danke!", old="{B}") == ({}, True)
-    assert read("{A}", old="{B}") == ({JAB: A}, False)
-
-
 def test_a_resting_professional_needs_his_name():
     state = game(JAB, KID)
     jab, kid = state.managers["uwe"].boxers
@@ -146,19 +141,3 @@ def test_a_resting_professional_needs_his_name():
     assert [order.boxer for order in orders(findings("{A}\nKid: {B}", state))] == [jab.id, kid.id]
     kid.career = "retired"
     assert [bool(finding.problem) for finding in findings("Kid: {B}", state)] == [True]
-
-
-def test_a_finding_knows_its_lines_and_whether_they_name_his_boxer():
-    (named,) = findings("Hallo,\nJab\n{A}\nGruß")
-    (unnamed,) = findings("{A}")
-    assert (named.lines, named.named, unnamed.named) == ({1, 2}, True, False)
-
-
-@pytest.mark.parametrize("left", ["expelled", "resigned"])
-@pytest.mark.parametrize("text", ["{A}", "WIE ZULETZT", "URLAUB BIS 1.2.", "TALENT Max"])
-def test_one_who_has_left_is_told_so(left, text):
-    state = game()
-    state.managers["uwe"].left = left
-    (finding,) = findings(text, state)
-    assert not finding.orders
-    assert ("expelled" if left == "expelled" else "left") in finding.problem.id

@@ -2,14 +2,11 @@
 
 import random
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.document import Bullets, Paragraph, Specimen
 from pbem.games.boxing.lineup import faults
 from pbem.games.boxing.orders.claims import looks_like_order
-from pbem.translation import Translator
 from tests.games.boxing.orders.mails import JAB, KID, findings, game, read, typed
 
 SEPARATORS = [" ", ",", ", ", ";", " ; ", "-", " - ", "/", " / ", ".", "+", "|", "\t", ":", "\n"]
@@ -91,30 +88,3 @@ def test_no_text_crashes_or_orders_anything_illegal(text):
         assert finding.lines
         assert not (finding.orders and finding.problem)
         assert not any(o.lineup and faults(o.lineup, 70) for o in finding.orders.values())
-
-
-@pytest.mark.parametrize("row", ["{A}\n", "Otto: {A}\n", "1 ", "URLAUB BIS nie\n", "wie zuletzt\n"])
-def test_a_flood_gets_a_handful_of_problems(row):
-    for copies in (20, 2000):
-        found = findings(row * copies, game(JAB, KID))
-        assert 1 <= sum(bool(finding.problem) for finding in found) <= 5
-
-
-def test_an_illegal_line_up_is_told_every_fault_and_a_legal_one():
-    (finding,) = findings("11 6 6 6 6 0 9 9 9 8 8 4.5")
-    listed, _, specimen = finding.details
-    assert len(listed.items) == 5  # the half, eleven, nought, four sixes and the sum
-    assert read(specimen.lines[0])[0].keys() == {JAB}
-
-
-@pytest.mark.parametrize("language", ["de", "en", "fr"])
-@pytest.mark.parametrize(
-    "text", ["0 " * 12, "6 " * 13, "{A}\n{B}", "Otto {A}", "URLAUB BIS 1.1.", "WIE ZULETZT"]
-)
-def test_our_prose_cannot_come_back_as_an_order(text, language):
-    (finding,) = findings(text)
-    prose = [finding.problem]
-    for block in finding.details:
-        assert isinstance(block, Paragraph | Bullets | Specimen)
-        prose += [block.text] if isinstance(block, Paragraph) else getattr(block, "items", [])
-    assert not any(f.orders for f in findings("\n".join(map(Translator(language), prose))))

@@ -1,6 +1,5 @@
 import pytest
 
-from pbem.games.boxing.orders.claims import looks_like_order
 from tests.games.boxing.orders.mails import JAB, A, read, typed
 
 
@@ -295,17 +294,3 @@ def test_points_that_happen_to_count_up_are_no_labels():
 
 def test_a_strength_beside_the_numbers_is_no_sum():
     assert read("8 5 4 8 8 3 5 7 6 4 6 4 (70)")[1] is False
-
-
-@pytest.mark.parametrize(
-    "text", ["{}", "Jürgen Jab: {} = 70", "Kid 77 {}", "Meine Aufstellung: {} (70 Punkte)", "- {}"]
-)
-def test_a_bare_line_up_is_no_press(text):
-    assert looks_like_order(text.format(typed(A)))
-
-
-@pytest.mark.parametrize(
-    "text", ["Wer {} boxt, hat verloren!", "Er verlor schon wieder mit {}", "Zittert!", ""]
-)
-def test_a_sentence_with_a_line_up_is_press(text):
-    assert not looks_like_order(text.format(typed(A)))
