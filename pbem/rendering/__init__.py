@@ -1,1 +1,1 @@
-"""Turns letters and issues into what people see."""
+"""Turns letters and issues into mail, PDF and archive pages. Start reading at `printer.py`."""

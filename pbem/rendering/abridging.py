@@ -1,25 +1,110 @@
-"""Shorter and shorter versions of an issue, for a mail that would be too long."""
+"""Shortens an issue step by step until it fits into a mail."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from pbem import document
-from pbem.document import Block, Paragraph, Quote, ScoreCard
+from pbem.document import Block, Heading, Paragraph, Quote, ScoreCard
 from pbem.issue import Issue
-from pbem.rendering import phrases
-from pbem.rendering.proof import flattened
+from pbem.letter import Letter, Recipient
+from pbem.rendering import boilerplate
 from pbem.rendering.text.layout import clip
+from pbem.rendering.view_model import flattened
 from pbem.text import Words
 
-# The last resort: no list, table or run of cards is longer than this.
+MOST = 100_000  # bytes of each of the text and the HTML, as sent; Gmail clips at about 102 KB
+MOST_PERSONAL = 50_000  # bytes of the letter above the issue that count towards that limit
+
+# When no `Extra` is left to drop, lists, tables and runs of cards are cut to these lengths in turn.
 LIMITS = (128, 96, 64, 48, 32, 24, 16, 12, 8, 6, 4, 2, 1)
 _LETTERS_PER_ITEM = 200
 _BLOCKS_PER_ITEM = 8
 
 
+class Format(Protocol):
+    """The plain text or the HTML of a mail, in pieces that are encoded separately."""
+
+    def issue(self, issue: Issue) -> bytes: ...
+
+    def personal(self, blocks: Sequence[Block]) -> bytes: ...
+
+    def whole(self, to: Recipient, personal: bytes, issue: bytes) -> list[bytes]: ...
+
+
+@dataclass(frozen=True)
+class _Version:
+    content: bytes
+    cards: frozenset[int]
+
+
+class Fitter:
+    """Finds the longest version that fits below a letter. Each version is rendered only once."""
+
+    def __init__(self, format_: Format, abridged: "Abridged", archive: str | None) -> None:
+        self._format, self._abridged, self._archive = format_, abridged, archive
+        self._versions: dict[int, _Version | None] = {}
+        self._impersonal: dict[tuple[bool, bool], bytes] = {}
+        steps = range(abridged.steps - 1)
+        self._first = 0 if self._version(0) else bisect_left(steps, True, key=self._fits)
+
+    def _fits(self, step: int) -> bool:
+        return self._version(step) is not None
+
+    def _version(self, step: int) -> _Version | None:
+        """Returns None if the version is too long even without a letter."""
+        if step not in self._versions:
+            issue, last = self._abridged.at(step), step == self._abridged.steps - 1
+            cards = _card_ids(issue)
+            # So many cards cannot fit, and rendering them to find that out would be slow.
+            hopeless = len(cards) > MOST // 100
+            content = b"" if hopeless else self._format.issue(issue)
+            fits = last or (not hopeless and len(content) < MOST)
+            self._versions[step] = _Version(content, cards) if fits else None
+        return self._versions[step]
+
+    def part(self, letter: Letter, *, attached: bool) -> list[bytes]:
+        shown: tuple[bool, list[Block]] | None = None
+        personal, pieces = b"", []
+        for step in range(self._first, self._abridged.steps):
+            if version := self._version(step):
+                cards: list[Block] = [*self._abridged.lost_cards(letter.to.player, version.cards)]
+                if shown != (step > 0, cards):
+                    shown = step > 0, cards
+                    personal = self._personal(letter.body, cards, step > 0, attached)
+                pieces = self._format.whole(letter.to, personal, version.content)
+                # A huge letter may exceed the limit, or it would leave no room for the issue.
+                if sum(map(len, pieces)) - max(len(personal) - MOST_PERSONAL, 0) < MOST:
+                    break
+        return pieces
+
+    def _personal(
+        self, body: list[Block], cards: list[Block], shortened: bool, attached: bool
+    ) -> bytes:
+        kind = shortened, attached
+        if not (body or cards) and kind in self._impersonal:
+            return self._impersonal[kind]
+        blocks = [*body]
+        if shortened:
+            note = boilerplate.shortened(attached=attached, archive=self._archive)
+            blocks.append(Paragraph(text=note))
+        if cards:
+            blocks += [Heading(text=boilerplate.own_cards(), level=3), *cards]
+        personal = self._format.personal(blocks)
+        if not (body or cards):
+            self._impersonal[kind] = personal
+        return personal
+
+
 class Abridged:
-    """Step 0 is the whole issue. Extras go first, by rank; at last only the frame is left."""
+    """An issue's ever shorter versions.
+
+    Step 0 is the whole issue. The next steps drop its `Extra` blocks, highest rank first, and
+    then apply the `LIMITS`. The last step leaves only the masthead, the deadline and the dice.
+    """
 
     def __init__(self, issue: Issue) -> None:
         self._issue = issue
@@ -49,7 +134,7 @@ class Abridged:
         return issue.model_copy(update={"sections": sections})
 
     def lost_cards(self, player: str | None, kept: frozenset[int]) -> list[ScoreCard]:
-        """`kept` is from `card_ids`."""
+        """The player's score cards that are missing from a version with the cards `kept`."""
         cards = self._by_player.get(player, []) if player else []
         return [card for card in cards if id(card) not in kept]
 
@@ -62,12 +147,12 @@ class Abridged:
         return cards
 
 
-def card_ids(issue: Issue) -> frozenset[int]:
+def _card_ids(issue: Issue) -> frozenset[int]:
     return frozenset(map(id, _cards(issue)))
 
 
 def limited(blocks: Iterable[Block], limit: int) -> list[Block]:
-    """Says how much is missing wherever it cuts a list."""
+    """Cuts every list to `limit` items, and adds a line that says how many are missing."""
     kept: list[Block] = []
     run: list[Block] = []
     for block in [*flattened(blocks), None]:
@@ -104,11 +189,11 @@ def _quote(quote: Quote, limit: int) -> Quote:
 
 
 def _items(items: Sequence[Words], limit: int) -> list[Words]:
-    return [*items[:limit], *([phrases.more(len(items) - limit)] if items[limit:] else [])]
+    return [*items[:limit], *([boilerplate.more(len(items) - limit)] if items[limit:] else [])]
 
 
 def _rest(items: Sequence[object], limit: int) -> list[Block]:
-    return [Paragraph(text=phrases.more(len(items) - limit))] if items[limit:] else []
+    return [Paragraph(text=boilerplate.more(len(items) - limit))] if items[limit:] else []
 
 
 def _cards(issue: Issue) -> Iterator[ScoreCard]:

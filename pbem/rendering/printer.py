@@ -1,5 +1,6 @@
 """Renders letters and issues. This is all of rendering that the office needs to know."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,22 +9,23 @@ from pbem.document import Block
 from pbem.errors import PbemError
 from pbem.issue import Issue
 from pbem.letter import Letter
-from pbem.rendering import envelope, samples
-from pbem.rendering.edition import Edition
-from pbem.rendering.formats import TextFormat
+from pbem.marks import CODE
+from pbem.rendering import mime, samples
 from pbem.rendering.pdf import Typesetter
-from pbem.rendering.shop import Shop, public
+from pbem.rendering.renderer import Renderer
 from pbem.rendering.site import Site
 from pbem.rendering.templates import Templates, stamp
 from pbem.rendering.text.layout import printable
 from pbem.settings.model import ZineSettings
 from pbem.text import LANGUAGES, Language, _
 
-OVERRIDES = "templates"
+OVERRIDES = "templates"  # the folder in the zine's home
+
+_DOMAIN = re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+")
 
 
 class Printer:
-    """For one thread at a time."""
+    """Keeps a renderer for each language. Only one thread may use it at a time."""
 
     def __init__(
         self,
@@ -33,7 +35,7 @@ class Printer:
         unsubscribe_url: str | None = None,
         typesetter: type[Typesetter] = Typesetter,
     ) -> None:
-        """`stored` gives the file of an issue, a draft or a record, which never changes.
+        """`stored` reads the file of an issue, a draft or a record. These files never change.
 
         Without `home`, no override is used. A reader's code is appended to `unsubscribe_url`.
         """
@@ -41,51 +43,39 @@ class Printer:
         self._typesetter = typesetter
         self._folder = home / OVERRIDES if home else None
         title = " ".join(printable(zine.title).split())
-        self._envelopes = envelope.Envelopes(zine, title, unsubscribe_url)
+        self._builder = mime.MailBuilder(zine, title, unsubscribe_url)
         self._templates = Templates(None, frozenset())
-        self._shops: dict[Language, tuple[Shop, TextFormat]] = {}
-        self._issue: tuple[str, Issue] | None = None
-        self._editions: dict[Language, Edition] = {}
-        self._attachments: dict[tuple[Language, str | None], tuple[bool, list[bytes]]] = {}
+        self._renderers: dict[Language, Renderer] = {}
+        self._loaded: tuple[str, Issue] | None = None
 
     def mail(self, letter: Letter) -> bytes:
-        """The same bytes for the same letter, or a TemplateFault if it needs a faulty override."""
-        to = letter.to
-        shop, text = self._shop(to.language)
+        """The same letter always gives the same bytes. A faulty override raises a TemplateFault."""
+        renderer = self._renderer(letter.to.language)
         if letter.issue:
-            edition = self._edition(letter.issue, shop)
-            kind = to.language, letter.record
-            if to.attachments and kind not in self._attachments:
-                record = self._stored(letter.record) if letter.record else b""
-                self._attachments[kind] = edition.attachments(record)
-            attached, parts = self._attachments[kind] if to.attachments else (False, [])
-            plain, html = edition.alternatives(letter, attached=attached)
-            body = envelope.rich(plain, html, parts)
+            body = renderer.issue_body(letter, self._issue(letter.issue), self._stored)
         else:
-            body = envelope.plain(text.whole(to, text.personal(letter.body), b""))
-        subject = _("{zine}: {subject}", zine=shop.title, subject=letter.subject)
-        say = shop.voice.line
-        return self._envelopes.mail(letter, say(to.name), say(subject), body)
+            body = renderer.letter_body(letter)
+        subject = _("{zine}: {subject}", zine=renderer.view.title, subject=letter.subject)
+        return self._builder.mail(letter, renderer.say(letter.to.name), renderer.say(subject), body)
 
     def issue_text(self, file: str, language: Language) -> str:
-        shop, _text = self._shop(language)
-        return shop.issue_text(self._edition(file, shop).issue)
+        return self._renderer(language).text.issue_text(self._issue(file))
 
     def issue_pdf(self, file: str, language: Language) -> bytes:
-        return self._edition(file, self._shop(language)[0]).pdf
+        return self._renderer(language).issue_pdf(self._issue(file))
 
     def blocks_text(self, blocks: Sequence[Block], language: Language) -> str:
-        return self._shop(language)[0].plain.blocks(blocks)
+        return self._renderer(language).text.blocks(blocks)
 
     def site(self) -> Site:
         """The archive's pages, in the zine's language."""
-        return Site(self._shop(self._zine.language)[0], self._stored)
+        return Site(self._renderer(self._zine.language), self._issue_json)
 
     def close(self) -> None:
-        """Lets go of the issue last printed, which can be large. The printer can still be used."""
-        self._issue = None
-        self._editions.clear()
-        self._attachments.clear()
+        """Frees the issue last printed, which can be large. The printer can still be used."""
+        self._loaded = None
+        for renderer in self._renderers.values():
+            renderer.forget_issue()
 
     def check(self) -> list[str]:
         """Prints sample content in every format and language, and returns what failed."""
@@ -108,21 +98,21 @@ class Printer:
         yield lambda: self.issue_pdf(samples.ISSUE, self._zine.language)
         yield lambda: list(self.site().files([samples.ISSUE], {1}))
 
-    def _shop(self, language: Language) -> tuple[Shop, TextFormat]:
+    def _renderer(self, language: Language) -> Renderer:
         if (now := stamp(self._folder)) != self._templates.stamp:
             self._templates = Templates(self._folder, now)
-            self._shops.clear()
-            self.close()
-        if language not in self._shops:
-            shop = Shop(self._zine, self._templates, language, self._typesetter)
-            self._shops[language] = shop, TextFormat(shop)
-        return self._shops[language]
+            self._renderers.clear()
+        if language not in self._renderers:
+            typesetter = self._typesetter(self._templates)
+            self._renderers[language] = Renderer(self._zine, self._templates, language, typesetter)
+        return self._renderers[language]
 
-    def _edition(self, file: str, shop: Shop) -> Edition:
-        if self._issue is None or self._issue[0] != file:
+    def _issue(self, file: str) -> Issue:
+        if self._loaded is None or self._loaded[0] != file:
             self.close()
-            self._issue = file, Issue.model_validate_json(public(self._stored(file)))
-        language = shop.voice.language
-        if language not in self._editions:
-            self._editions[language] = Edition(shop, self._issue[1])
-        return self._editions[language]
+            self._loaded = file, Issue.model_validate_json(self._issue_json(file))
+        return self._loaded[1]
+
+    def _issue_json(self, file: str) -> str:
+        """Issues are public, so the addresses and codes that people have typed are blanked out."""
+        return CODE.sub("PB-…", _DOMAIN.sub("@…", self._stored(file).decode()))

@@ -1,4 +1,4 @@
-"""An issue with one of everything, on which to try the GM's overrides."""
+"""An issue and letters with every kind of block, on which `doctor` tries the GM's overrides."""
 
 from datetime import UTC, datetime
 

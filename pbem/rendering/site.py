@@ -10,10 +10,9 @@ from pydantic import AwareDatetime, BaseModel
 
 from pbem.document import Page, Story
 from pbem.issue import Issue
-from pbem.rendering import phrases
-from pbem.rendering.proof import Proof
-from pbem.rendering.shop import Shop, public
-from pbem.text import Day
+from pbem.rendering import boilerplate
+from pbem.rendering.renderer import Renderer
+from pbem.rendering.view_model import View
 
 _FEED_LENGTH = 20
 
@@ -34,85 +33,89 @@ class _Outline(BaseModel):
 
 
 @dataclass
-class _Sheet:
-    """A game's page, as far as the issues read so far have filled it."""
+class _GamePage:
+    """A game's page, with the history from the issues read so far."""
 
     game: str
     game_title: str
     page: Page
-    history: list[Proof] = field(default_factory=list)
+    history: list[View] = field(default_factory=list)
 
 
 class Site:
-    def __init__(self, shop: Shop, stored: Callable[[str], bytes]) -> None:
-        self._shop, self._stored = shop, stored
-        self._say = shop.voice.line
+    def __init__(self, renderer: Renderer, issue_json: Callable[[str], str]) -> None:
+        self._renderer, self._issue_json = renderer, issue_json
+        self._templates, self._view, self._say = renderer.templates, renderer.view, renderer.say
 
     @property
-    def look(self) -> str:
+    def fingerprint(self) -> str:
         """Changes whenever the pages would look different."""
-        zine = self._shop.zine
+        zine = self._view.zine
         settings = (zine.title, zine.language, zine.timezone.key, zine.archive_url)
-        return f"{self._shop.templates.fingerprint} {settings}"
+        return f"{self._templates.fingerprint} {settings}"
 
     def files(self, issues: Sequence[str], wanted: Container[int]) -> Iterator[tuple[str, str]]:
-        """Names and contents, from all stored issues in order. Only `wanted` issues get a page."""
-        entries, sheets = self._survey(issues)
-        render, motto = self._shop.site_html, self._say(phrases.motto())
+        """Yields each file's name and text. Of all `issues`, only the `wanted` ones get a page."""
+        entries, game_pages = self._read_outlines(issues)
+        render, motto = self._renderer.site_html.render, self._say(boilerplate.motto())
         links: dict[str, dict[str, str]] = defaultdict(dict)
-        groups: dict[tuple[str, str], list[Proof]] = defaultdict(list)
-        several = len({sheet.game for sheet in sheets.values()}) > 1
+        groups: dict[tuple[str, str], list[View]] = defaultdict(list)
+        several = len({game_page.game for game_page in game_pages.values()}) > 1
         menu = []
-        for file, sheet in sheets.items():
-            title = self._say(sheet.page.title)
-            links[sheet.game][title] = file
-            game = f"{sheet.game_title} · " if several else ""
-            if sheet.page.group is None:
+        for file, game_page in game_pages.items():
+            title = self._say(game_page.page.title)
+            links[game_page.game][title] = file
+            game = f"{game_page.game_title} · " if several else ""
+            if game_page.page.group is None:
                 menu.append({"file": file, "title": game + title})
             else:
-                group = sheet.game, game + self._say(sheet.page.group)
+                group = game_page.game, game + self._say(game_page.page.group)
                 groups[group].append({"file": file, "title": title})
         common = {"menu": menu, "motto": motto}
-        yield "style.css", self._shop.css + self._shop.templates.style_sheet("site.css")
+        yield "style.css", "".join(map(self._templates.style_sheet, ("issue.css", "site.css")))
         for file, entry in zip(issues, entries, strict=True):
             if entry["number"] in wanted:
-                issue = self._shop.proof(Issue.model_validate_json(public(self._stored(file))))
+                issue = self._view.issue(Issue.model_validate_json(self._issue_json(file)))
                 page = render("site-issue.html.j2", issue=issue, entry=entry, links=links, **common)
                 yield f"{entry['stem']}.html", page
-        for file, sheet in sheets.items():
-            blocks = self._shop.prover.blocks(sheet.page.blocks) + sheet.history
-            own = {"title": self._say(sheet.page.title), "game": sheet.game_title, "blocks": blocks}
-            yield file, render("site-page.html.j2", page=own, links=links[sheet.game], **common)
+        for file, game_page in game_pages.items():
+            blocks = self._view.blocks(game_page.page.blocks) + game_page.history
+            own = {
+                "title": self._say(game_page.page.title),
+                "game": game_page.game_title,
+                "blocks": blocks,
+            }
+            yield file, render("site-page.html.j2", page=own, links=links[game_page.game], **common)
         lists = [{"title": title, "pages": pages} for (_game, title), pages in groups.items()]
         newest = entries[::-1]
         yield "index.html", render("site-index.html.j2", issues=newest, groups=lists, **common)
-        base = self._shop.zine.archive_url
+        base = self._view.zine.archive_url
         if base and not base.endswith(("/", ".html")):
             base += "/"
         feed = {"id": self._id(""), "base": base, "motto": motto}
         yield "feed.xml", render("feed.xml.j2", issues=newest[:_FEED_LENGTH], **feed)
 
-    def _survey(self, issues: Sequence[str]) -> tuple[list[Proof], dict[str, _Sheet]]:
-        entries: list[Proof] = []
-        sheets: dict[str, _Sheet] = {}
+    def _read_outlines(self, issues: Sequence[str]) -> tuple[list[View], dict[str, _GamePage]]:
+        entries: list[View] = []
+        game_pages: dict[str, _GamePage] = {}
         for file in issues:
-            outline = _Outline.model_validate_json(public(self._stored(file)))
+            outline = _Outline.model_validate_json(self._issue_json(file))
             entries.append(self._entry(outline) | {"first": not entries})
             for section in outline.sections:
                 for page in section.pages:
                     name = re.sub(r"[^a-z0-9_-]", "_", f"{section.game}-{page.key}".lower())
-                    sheet = _Sheet(section.game, self._say(section.title), page)
-                    sheet = sheets.setdefault(f"{name}.html", sheet)
-                    sheet.page = page
+                    game_page = _GamePage(section.game, self._say(section.title), page)
+                    game_page = game_pages.setdefault(f"{name}.html", game_page)
+                    game_page.page = page
                     if page.history:
-                        self._extend(sheet.history, *self._shop.prover.blocks([page.history]))
-        return entries, sheets
+                        self._extend(game_page.history, *self._view.blocks([page.history]))
+        return entries, game_pages
 
     @staticmethod
-    def _extend(tables: list[Proof], new: Proof) -> None:
-        """Rows under other headings, as after an update, begin a table of their own."""
+    def _extend(tables: list[View], new: View) -> None:
+        """Adds rows to a history. If an update has changed the headings, a new table begins."""
 
-        def head(table: Proof) -> list[str]:
+        def head(table: View) -> list[str]:
             return [column["title"] for column in table["columns"]]
 
         if not tables or head(tables[-1]) != head(new):
@@ -123,11 +126,10 @@ class Site:
             column["right"] |= other["right"]
             column["figures"] &= other["figures"]
 
-    def _entry(self, outline: _Outline) -> Proof:
+    def _entry(self, outline: _Outline) -> View:
         stories = [section.story for section in outline.sections if section.story]
         lead = max(stories, key=lambda story: story.weight, default=None)
-        day = Day(day=outline.date.astimezone(self._shop.zine.timezone).date())
-        dateline = self._say(phrases.dateline(outline.number, day))
+        dateline = self._say(boilerplate.dateline(outline.number, self._view.day(outline.date)))
         return {
             "number": outline.number,
             "stem": f"{outline.number:04}",
@@ -139,5 +141,5 @@ class Site:
         }
 
     def _id(self, part: str) -> str:
-        """It stays the same when the site moves, and does not show the address."""
-        return uuid.uuid5(uuid.NAMESPACE_URL, f"mailto:{self._shop.zine.address}#{part}").urn
+        """A feed ID that stays the same when the site moves, and hides the zine's address."""
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"mailto:{self._view.zine.address}#{part}").urn

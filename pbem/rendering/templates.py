@@ -1,22 +1,26 @@
-"""The templates, with the GM's own in place of ours, and their faults by file and line."""
+"""Loads and runs the templates. The GM's overrides come first, and their faults are located."""
 
 import hashlib
 import os
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateNotFound
+import jinja2
+from jinja2.runtime import Macro
 
 from pbem.errors import PbemError
 from pbem.resources import resource
 
 Stamp: TypeAlias = frozenset[tuple[str, int, int]]
 
+TEXT_BLOCKS, HTML_BLOCKS = "text_blocks/", "html_blocks/"
+_DEFAULT = "default/"  # before a template's name, it gives ours even if the GM has his own
+_MACRO_NAMES = {"card": "score_card"}  # every other macro is named like its block's `kind`
 _CSS_TOKEN = re.compile(r"""/\*.*?\*/|"[^"\n]*"|'[^'\n]*'|[{}]|/\*""", re.DOTALL)
 
 
@@ -29,15 +33,28 @@ class TemplateFault(PbemError):
 
 
 def stamp(folder: Path | None) -> Stamp:
-    """Changes whenever an override does. It is taken for every mail, so it only looks."""
-    if folder is None or not os.access(folder, os.F_OK):
-        return frozenset()
+    """Changes whenever an override does. It is taken for every mail, so it opens no file."""
+    return frozenset(_files(folder) if folder and os.access(folder, os.F_OK) else ())
+
+
+def _files(folder: Path, prefix: str = "") -> Iterator[tuple[str, int, int]]:
+    """The name, time and size of each file in a folder of templates and in its block folders."""
     try:
         with os.scandir(folder) as entries:
-            files = [(e.name, e.stat()) for e in entries if e.name[0] != "." and e.is_file()]
+            for entry in entries:
+                name = prefix + entry.name
+                if entry.name[0] != "." and entry.is_file():
+                    yield name, entry.stat().st_mtime_ns, entry.stat().st_size
+                elif f"{name}/" in (TEXT_BLOCKS, HTML_BLOCKS):
+                    yield from _files(folder / name, f"{name}/")
     except OSError as error:
         raise TemplateFault(folder, None, f"it cannot be read: {error.strerror}") from None
-    return frozenset((name, facts.st_mtime_ns, facts.st_size) for name, facts in files)
+
+
+@cache
+def _defaults() -> dict[str, Path]:
+    folder = resource("templates")
+    return {name: folder / name for name, _time, _size in sorted(_files(folder))}
 
 
 class Templates:
@@ -49,24 +66,22 @@ class Templates:
 
     @cached_property
     def fingerprint(self) -> str:
-        ours = sorted(path for path in resource("templates").iterdir() if path.is_file())
-        return hashlib.sha256(
-            b"".join([*map(Path.read_bytes, ours), repr(sorted(self.stamp)).encode()])
-        ).hexdigest()
+        ours = map(Path.read_bytes, _defaults().values())
+        return hashlib.sha256(b"".join([*ours, repr(sorted(self.stamp)).encode()])).hexdigest()
 
     def misnamed(self) -> list[str]:
-        """Files that seem meant to replace a template, but do not."""
-        ours = {path.name for path in resource("templates").iterdir()}
+        """Warns of files that seem meant as overrides, but are misspelt or in the wrong folder."""
+        ours = {path.name: name for name, path in _defaults().items()}
         return [
-            f"{path} replaces no template. Did you mean {near[0]}?"
+            f"{path} replaces no template. Did you mean {ours[near[0]]}?"
             for name, path in sorted(self.overrides.items())
-            if name not in ours
-            and (near := get_close_matches(name, ours, n=1, cutoff=0.84))
-            and near[0] not in self.overrides
+            if name not in _defaults()
+            and (near := get_close_matches(path.name, ours, n=1, cutoff=0.84))
+            and ours[near[0]] not in self.overrides
         ]
 
     def path(self, name: str) -> Path:
-        return self.overrides.get(name) or resource("templates") / name
+        return self.overrides.get(name) or resource("templates") / name.removeprefix(_DEFAULT)
 
     def source(self, name: str) -> str:
         path = self.path(name)
@@ -78,11 +93,11 @@ class Templates:
             raise TemplateFault(path, line, "it is not saved as UTF-8") from None
         except OSError as error:
             if name not in self.overrides:
-                raise TemplateNotFound(name, f"there is no template {name}") from None
+                raise jinja2.TemplateNotFound(name, f"there is no template {name}") from None
             raise TemplateFault(path, None, f"it cannot be read: {error.strerror}") from None
 
     def style_sheet(self, name: str) -> str:
-        """Browsers pass over a faulty rule, but after a lost brace they pass over all the rest."""
+        """Drops the comments. An unpaired brace is a fault: browsers would ignore all after it."""
         css = self.source(name)
         open_at: list[int] = []
         for token in _CSS_TOKEN.finditer(css):
@@ -97,45 +112,79 @@ class Templates:
             raise TemplateFault(self.path(name), line, "a brace or a comment has no partner")
         return re.sub(r"(?s)/\*.*?\*/\s*", "", css)
 
-    def environment(
+
+class Environment:
+    """A Jinja environment that reports an override's errors as a `TemplateFault`."""
+
+    def __init__(
         self,
+        templates: Templates,
         *,
         html: bool,
         filters: Mapping[str, Callable[..., Any]],
         names: Mapping[str, Any],
-    ) -> "Renderer":
-        environment = Environment(
-            loader=FunctionLoader(lambda name: (self.source(name), str(self.path(name)), None)),
-            undefined=StrictUndefined,
+        mark: Callable[[str, str], str] | None,
+    ) -> None:
+        """`mark` adds gutter signs to a restyled block. It is also given the default's output."""
+        self._templates, self._mark = templates, mark
+        self._block_file = f"{HTML_BLOCKS}%s.html.j2" if html else f"{TEXT_BLOCKS}%s.txt.j2"
+        self._macros: dict[str, Callable[..., str]] = {}
+        self._jinja = jinja2.Environment(
+            loader=jinja2.FunctionLoader(
+                lambda name: (templates.source(name), str(templates.path(name)), None)
+            ),
+            undefined=jinja2.StrictUndefined,
             autoescape=html,
             auto_reload=False,
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        environment.filters.update(filters)
-        environment.globals.update(names)
-        return Renderer(environment, self)
+        self._jinja.filters.update(filters)
+        self._jinja.globals.update(names, draw=self.draw)
 
-
-class Renderer:
-    def __init__(self, environment: Environment, templates: Templates) -> None:
-        self._environment = environment
-        self._templates = templates
-
-    def __call__(self, name: str, /, **facts: Any) -> str:
+    def render(self, name: str, /, **facts: Any) -> str:
         try:
-            return self._environment.get_template(name).render(facts)
-        except TemplateFault:
-            raise
+            return self._jinja.get_template(name).render(facts)
         except Exception as error:  # an override can fail in any way that Python can
-            if not self._templates.overrides:
-                raise
             raise self._fault(name, error) from None
 
-    def _fault(self, name: str, error: Exception) -> TemplateFault:
-        """Jinja puts the templates' lines into the traceback. The GM's own is the one to name."""
+    def draw(self, kind: str, *arguments: object) -> str:
+        """Calls the macro for one kind of block. What a GM's macro prints gets the gutter sign."""
+        macro = _MACRO_NAMES.get(kind, kind)
+        file = self._block_file % macro
+        drawn = self._call(file, macro, arguments)
+        if file not in self._templates.overrides or not self._mark:
+            return drawn
+        marked = self._mark(drawn, self._call(_DEFAULT + file, macro, arguments))
+        if kind == "form" and marked != drawn:  # a player could not fill in a line with the sign
+            reason = "it must print the form's lines as ours does, and other words with `| marked`"
+            raise TemplateFault(self._templates.path(file), None, reason)
+        return marked
+
+    def _call(self, file: str, macro: str, arguments: tuple[object, ...]) -> str:
+        try:
+            try:
+                if file not in self._macros:
+                    self._macros[file] = self._macro(file, macro)
+                return self._macros[file](*arguments)
+            except Exception:
+                self._jinja.handle_exception()  # raises it again with the templates' line numbers
+        except Exception as error:
+            raise self._fault(file, error) from None
+
+    def _macro(self, file: str, name: str) -> Callable[..., str]:
+        macro = getattr(self._jinja.get_template(file).module, name, None)
+        if not isinstance(macro, Macro):
+            reason = f"it must define the macro {name}"
+            raise TemplateFault(self._templates.path(file), None, reason)
+        return macro
+
+    def _fault(self, name: str, error: Exception) -> Exception:
+        """Names the last line of an override in the traceback, or else the last of any template."""
         overrides = self._templates.overrides
+        if isinstance(error, TemplateFault) or not overrides:
+            return error
         theirs = set(map(str, overrides.values()))
         frames = traceback.extract_tb(error.__traceback__)
         reason = getattr(error, "message", None) or f"{type(error).__name__}: {error}"

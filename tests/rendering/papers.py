@@ -88,5 +88,11 @@ class Sent:
         self.files = {p.get_filename(): p.get_content() for p in self.message.iter_attachments()}
 
 
+def override(home, name, text):
+    path = home / "templates" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
 def pdf_pages(pdf):
     return [page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages]

@@ -1,15 +1,37 @@
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 
+from pbem import document as d
 from pbem.errors import PbemError
 from pbem.marks import SIGNET
 from pbem.resources import resource
 from tests.harness import FIRST, GM, UWE, typed
-from tests.rendering.papers import CODE, Sent, issue_of, letter, pdf_pages, printer
+from tests.rendering.papers import (
+    CODE,
+    Sent,
+    issue_of,
+    letter,
+    override,
+    pdf_pages,
+    played,
+    printer,
+)
+
+RELEASED = Path(__file__).parent / "released_templates"  # as GMs have copied them; never edit
+EXAMPLE = re.findall(
+    r"(?s)```\w+\n(.*?)```",
+    (Path(__file__).parents[2] / "docs/issue.md").read_text("utf-8").partition("### Restyling")[2],
+)
 
 
-def override(home, name, text):
-    (home / "templates").mkdir(exist_ok=True)
-    (home / "templates" / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+def printed(home):
+    """A manager's mail, and the archive's pages."""
+    issue, personal = played(8, 3)
+    press = printer(issue, home)
+    return press.mail(letter(personal["p0"])), dict(press.site().files(["issue"], {3}))
 
 
 def test_overrides_come_and_go_without_a_restart(tmp_path):
@@ -39,6 +61,25 @@ def test_overrides_come_and_go_without_a_restart(tmp_path):
         ("issue.html.j2", "a\nGrüße".encode("latin-1"), 2, "UTF-8"),
         ("issue.css", "p { color: red }\nh1 { color: red\n", 2, "brace"),
         ("issue.typ", "a\n\n#unknown(1)\n", 3, "unknown variable"),
+        (
+            "text_blocks/score_card.txt.j2",
+            "{% macro score_card(c) %}\n\n{{ c.row }}{% endmacro %}",
+            3,
+            "row",
+        ),
+        ("text_blocks/heading.txt.j2", "\n{% macro heading(h %}", 2, "expected token"),
+        (
+            "text_blocks/chart.txt.j2",
+            "{% macro chart(c) %}\n{{ 1 | pad(c) }}{% endmacro %}",
+            2,
+            "Error",
+        ),
+        (
+            "html_blocks/table.html.j2",
+            "{% macro table(t, links) %}\n{{ t.head }}{% endmacro %}",
+            2,
+            "head",
+        ),
         ("site-page.html.j2", "{{ page.titel }}", 1, "titel"),
     ],
 )
@@ -49,10 +90,95 @@ def test_a_faulty_override_is_named_with_its_line(tmp_path, name, text, line, re
     assert reason in fault
 
 
-def test_copies_of_our_templates_pass_the_check(tmp_path):
-    for path in filter(lambda path: path.is_file(), resource("templates").iterdir()):
-        override(tmp_path, path.name, path.read_bytes())
+@pytest.mark.parametrize("folder", [resource("templates"), RELEASED], ids=["ours", "released"])
+def test_copies_of_the_templates_pass_the_check_and_change_nothing(tmp_path, folder):
+    shutil.copytree(folder, tmp_path / "templates")
     assert printer(issue_of([]), tmp_path).check() == []
+    assert printer(issue_of([]), tmp_path).misnamed() == []
+    assert printed(tmp_path) == printed(None)
+
+
+def test_edited_copies_of_the_released_templates_take_effect(tmp_path):
+    edits = [("blocks.html.j2", 'class="card"', 'class="karte"'), ("issue.txt.j2", '"#"', '"%"')]
+    for name, old, new in edits:
+        override(tmp_path, name, (RELEASED / name).read_text("utf-8").replace(old, new))
+    (mail, pages), (usual, usual_pages) = printed(tmp_path), printed(None)
+    assert Sent(mail).text == Sent(usual).text.replace("#" * 72, "%" * 72) != Sent(usual).text
+    assert 'class="karte"' in Sent(mail).html
+    assert pages["0003.html"] == usual_pages["0003.html"].replace('class="card"', 'class="karte"')
+
+
+@pytest.mark.parametrize(
+    ("kind", "call"),
+    [
+        ("card", "card(block)"),
+        ("table", "table(block, {})"),
+        ("bracket", "bracket(block.panels[0])"),
+        ("chart", "curves(block)"),
+        ("chart", "bars(block)"),
+    ],
+)
+def test_an_override_can_import_the_released_html_macros(tmp_path, kind, call):
+    own = (
+        '{% import "blocks.html.j2" as b %}'
+        f'{{% for block in issue.sections[0].blocks if block.kind == "{kind}" %}}'
+        f"[{{{{ b.{call} }}}}]{{% endfor %}}"
+    )
+    override(tmp_path, "issue.html.j2", own)
+    with_ours = printed(tmp_path)
+    assert "[<" in with_ours[1]["0003.html"]
+    override(tmp_path, "blocks.html.j2", (RELEASED / "blocks.html.j2").read_bytes())
+    assert printed(tmp_path) == with_ours
+
+
+def test_the_manuals_macro_restyles_the_score_card_and_nothing_else(tmp_path):
+    macro, shown = EXAMPLE
+    rows = [
+        d.ScoreRow(name="Jürgen Jab", scores=[8, 5, 4], won=True),
+        d.ScoreRow(name="Hein Haken", scores=[3, 6, 2]),
+    ]
+    card = d.ScoreCard(rows=rows, verdict="Jürgen Jab wins on rounds.")
+    press = printer(issue_of([d.Heading(text="Final"), card]), tmp_path)
+    before, usual = Sent(press.mail(letter())), press.blocks_text([card], "en")
+    override(tmp_path, "text_blocks/score_card.txt.j2", macro)
+    after = Sent(press.mail(letter()))
+    assert shown in after.text
+    assert after.text == before.text.replace(usual + "\n", shown)
+    assert after.html == before.html
+    assert press.check() == []
+
+
+def test_an_html_macro_restyles_the_mail_and_the_archive(tmp_path):
+    macro = "{% macro paragraph(p) %}<p><em>{{ p.text }}!</em></p>{% endmacro %}"
+    press = printer(issue_of([d.Paragraph(text="<b>Gong</b>")]), tmp_path)
+    before = press.site().fingerprint
+    override(tmp_path, "html_blocks/paragraph.html.j2", macro)
+    assert press.site().fingerprint != before
+    assert "¦\u00a0</span>&lt;b&gt;Gong&lt;/b&gt;!</em>" in Sent(press.mail(letter())).html
+    page = dict(press.site().files(["issue"], {1}))["0001.html"]
+    assert "<em>&lt;b&gt;Gong&lt;/b&gt;!</em>" in page
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("text_blocks/table.txt.j2", "{% macro tabel(t) %}{% endmacro %}", "the macro table"),
+        ("text_blocks/table.txt.j2", "{% macro table() %}{% endmacro %}", "argument"),
+        ("text_blocks/form.txt.j2", "{% macro form(f) %}> {{ f.lines[0] }}{% endmacro %}", "lines"),
+        ("html_blocks/form.html.j2", "{% macro form(f) %}{{ f.lines[0] }}!{% endmacro %}", "lines"),
+    ],
+)
+def test_a_macro_that_cannot_do_its_job_is_named(tmp_path, name, text, reason):
+    override(tmp_path, name, text)
+    [fault] = printer(issue_of([]), tmp_path).check()
+    assert fault.startswith(f"{tmp_path / 'templates' / name}: ")
+    assert reason in fault
+
+
+def test_the_check_points_out_a_macro_in_the_wrong_folder(tmp_path):
+    override(tmp_path, "score_card.txt.j2", "")
+    [doubt] = printer(issue_of([]), tmp_path).misnamed()
+    assert doubt.endswith("Did you mean text_blocks/score_card.txt.j2?")
 
 
 def test_the_check_points_out_a_misspelt_name(tmp_path):

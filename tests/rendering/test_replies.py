@@ -13,7 +13,7 @@ from pbem.demo.servers import Servers
 from pbem.office.interpret.understanding import understand
 from pbem.reading import read_mail
 from tests.harness import FIRST, SECOND, UWE, Clock, Harness, typed
-from tests.rendering.papers import CODE, DATE, Sent, issue_of, letter, played, printer
+from tests.rendering.papers import CODE, DATE, Sent, issue_of, letter, override, played, printer
 
 LINEUP = typed(FIRST)
 FILLER = "Der Trainer sagt dazu immer nur das eine, und zwar jeden Tag"
@@ -101,6 +101,53 @@ def test_an_issue_sent_back_orders_nothing_but_proves_its_reader(hear, which, wa
     assert mail.codes == (CODE,)
     if which != "lookalikes":
         assert heard.problems == []
+
+
+# A careless GM's macros: each prints these values bare, one on a line.
+CARELESS = {
+    "heading": "[b.text]",
+    "paragraph": "[b.text]",
+    "bullets": "b.lines",
+    "specimen": "b.lines",
+    "callout": "[b.title] + b.lines",
+    "quote": "(b.lines | default([b.text | default('')])) + [b.by]",
+    "table": "b.rows | map('join', ' ') | list + b.rows[0]",
+    "score_card": "[b.rows[0].scores | join(' '), b.verdict] + b.rows[0].scores",
+    "bracket": "b.panels[0].titles",
+    "chart": "[b.title]",
+}
+
+
+@pytest.fixture(scope="module")
+def restyled(tmp_path_factory):
+    home = tmp_path_factory.mktemp("restyled")
+    for name, values in CARELESS.items():
+        start = f"{{% macro {name}(b, links=none) %}}{{% for value in {values} %}}"
+        end = "{% endfor %}{% endmacro %}"
+        override(home, f"text_blocks/{name}.txt.j2", start + "{{ value }}\n" + end)
+        override(home, f"html_blocks/{name}.html.j2", start + "<div>{{ value }}</div>" + end)
+    return Sent(printer(lookalike_issue(), home).mail(letter()))
+
+
+@pytest.mark.parametrize("way", RETURNS)
+def test_restyled_blocks_sent_back_order_nothing(hear, restyled, way):
+    assert f"\n¦ {LINEUP}\n" in restyled.text
+    _mail, heard = hear(*RETURNS[way](restyled))
+    assert (orders(heard), heard.commands, heard.press, heard.answer) == ([], [], [], None)
+
+
+@pytest.mark.parametrize("way", ["text", "HTML"])
+def test_a_restyled_form_can_still_be_filled_in(hear, tmp_path, way):
+    macro = "{%% macro form(f) %%}%s{%% for line in f.lines %%}%s{%% endfor %%}{%% endmacro %%}"
+    text = macro % ("{{ 'Coupon' | marked }}\n\n", "{{ line }}\n")
+    override(tmp_path, "text_blocks/form.txt.j2", text)
+    html = macro % ("<h4>{{ 'Coupon' | marked }}</h4>", "<p>{{ line }}</p>")
+    override(tmp_path, "html_blocks/form.html.j2", html)
+    mail = printer(issue_of([]), tmp_path).mail(letter([d.Form(lines=["Jürgen Jab: ___"])]))
+    subtype, text = RETURNS[way](Sent(mail))
+    assert "Coupon" in text
+    _mail, heard = hear(subtype, text.replace("___", typed(SECOND)))
+    assert orders(heard) == [SECOND]
 
 
 @pytest.mark.parametrize("way", RETURNS)

@@ -38,7 +38,7 @@ def _is_current(zine: Zine, printer: Printer, folder: Path) -> bool:
     if publishing.newest_stored(zine.store) > count:
         return False
     return not count or (
-        note["look"] == printer.site().look and _present(folder).issuperset(note["files"])
+        note["look"] == printer.site().fingerprint and _present(folder).issuperset(note["files"])
     )
 
 
@@ -64,7 +64,7 @@ def _write(zine: Zine, printer: Printer, folder: Path) -> None:
         zine.progress("Printing the archive", done, len(unprinted))
         pdf = printer.issue_pdf(publishing.issue_file(number), language)
         disk.replace(folder / f"{number:04}.pdf", pdf)
-    wanted = missing("html") if note.get("look") == site.look else numbers
+    wanted = missing("html") if note.get("look") == site.fingerprint else numbers
     files = {f"{n:04}.{ending}" for n in numbers for ending in ("json", "pdf", "html", "txt")}
     for name, page in site.files([*map(publishing.issue_file, numbers)], wanted):
         files.add(name)
@@ -75,4 +75,6 @@ def _write(zine: Zine, printer: Printer, folder: Path) -> None:
         text = printer.issue_text(publishing.issue_file(number), language)
         disk.replace(folder / f"{number:04}.txt", text.encode())
     disk.sync_folders([folder])
-    zine.store.set_note(_NOTE, {"issues": numbers[-1], "look": site.look, "files": sorted(files)})
+    zine.store.set_note(
+        _NOTE, {"issues": numbers[-1], "look": site.fingerprint, "files": sorted(files)}
+    )

@@ -10,14 +10,15 @@ WIDTH = 72
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_TOWER_OF_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")
+_STACKED_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")
 _MAYBE_WIDE = re.compile("[^\x00-\u10ff]")
-_SPACES = re.compile("[ \t\n]+")  # a no-break space holds
+_SPACES = re.compile("[ \t\n]+")  # not the no-break space, at which no line may end
 
 
 def printable(text: str) -> str:
+    """Drops control characters, and all but two of the accents that are stacked on a letter."""
     text = _UNPRINTABLE.sub("", text)
-    return text if text.isascii() else _TOWER_OF_ACCENTS.sub(r"\1", text)
+    return text if text.isascii() else _STACKED_ACCENTS.sub(r"\1", text)
 
 
 def width(text: str) -> int:
@@ -53,7 +54,7 @@ def clip(text: str, columns: int) -> str:
 
 
 def wrap(text: str, columns: int = WIDTH) -> list[str]:
-    """At least one line. A word longer than a line is broken."""
+    """Returns at least one line. A word that is longer than a line is broken."""
     if width(line := _SPACES.sub(" ", text.strip())) <= columns:
         return [line]
     words = [piece for word in _SPACES.split(text.strip()) for piece in _pieces(word, columns)]
@@ -73,7 +74,7 @@ def wrap(text: str, columns: int = WIDTH) -> list[str]:
 
 
 def hang(text: str, first: str, others: str) -> list[str]:
-    """Wraps behind two prefixes of one width."""
+    """Wraps text, with one prefix for the first line and an equally wide one for the others."""
     lines = wrap(text, WIDTH - len(first))
     return [((others if index else first) + line).rstrip() for index, line in enumerate(lines)]
 
@@ -81,10 +82,10 @@ def hang(text: str, first: str, others: str) -> list[str]:
 def columns(
     rows: Sequence[Sequence[str]], right: Sequence[bool], gaps: Sequence[str]
 ) -> list[list[str]]:
-    """The lines of each row. The widest columns give way and wrap until all fit."""
+    """Returns each row's lines. The widest columns are narrowed and wrapped until all fit."""
     widths = [max(width(row[index]) for row in rows) for index in range(len(right))]
     room = WIDTH - sum(map(len, gaps))
-    # Columns in which every cell is one word or number give way last.
+    # Columns in which every cell is one word or number are narrowed last.
     words = [
         max(width(word) for row in rows for word in row[index].split(" "))
         for index in range(len(right))

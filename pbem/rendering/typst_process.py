@@ -1,6 +1,6 @@
-"""Runs typst, as a process of its own: `typeset.py TEMPLATE TIMESTAMP < JSON > PDF`.
+"""Runs typst in a process of its own: `typst_process.py TEMPLATE TIMESTAMP < JSON > PDF`.
 
-Typst keeps its fonts and caches for as long as its process lives, and the daemon lives long.
+Typst never frees its fonts and caches, so inside the daemon they would take up memory for good.
 """
 
 import sys
@@ -18,7 +18,7 @@ if __name__ == "__main__":
             root=template.parent,
             sys_inputs={"issue": sys.stdin.buffer.read().decode()},
             timestamp=int(sys.argv[2]),
-            pdf_tags=False,  # they would double its size
+            pdf_tags=False,  # tags would double the file's size
         )
     except typst.TypstError as error:
         sys.stderr.buffer.write(f"{error.message}\n{error.diagnostic}".encode())

@@ -1,4 +1,8 @@
-"""Puts a letter's parts into a mail. The `email` package would take longer than sending it."""
+"""Builds a mail from its headers and encoded parts.
+
+It is built by hand so that the parts which all readers of an issue share are encoded only once.
+With the `email` package, building a mail takes longer than sending it.
+"""
 
 import base64
 import binascii
@@ -13,15 +17,15 @@ from pbem.marks import OWN_HEADER
 from pbem.rendering.text.layout import clip
 from pbem.settings.model import ZineSettings
 
-_LONGEST_WORD = 60  # a longer one is encoded, so that it can be folded
-_ONE_ENCODED_WORD = 39  # bytes
+_LONGEST_WORD = 60  # a longer word in a header is encoded, so that it can be folded
+_ONE_ENCODED_WORD = 39  # the most bytes of a name that go into one encoded word
 _TEXT = b'Content-Type: text/%b; charset="utf-8"\r\n'
 _TEXT += b"Content-Transfer-Encoding: quoted-printable\r\n\r\n"
 _PLAIN, _HTML = _TEXT % b"plain", _TEXT % b"html"
 
 
 def encoded(text: str) -> bytes:
-    """Quoted-printable, in whole lines, so that pieces can be encoded apart and joined."""
+    """Encodes whole lines as quoted-printable, so that separately encoded pieces can be joined."""
     lines = text if not text or text.endswith("\n") else text + "\n"
     return binascii.b2a_qp(lines.encode().replace(b"\r", b"")).replace(b"\n", b"\r\n")
 
@@ -35,12 +39,14 @@ def attachment(name: str, media_type: str, content: bytes) -> bytes:
     return head.encode("ascii") + base64.encodebytes(content).replace(b"\n", b"\r\n")
 
 
-def plain(text: Sequence[bytes]) -> list[bytes]:
+def text_body(text: Sequence[bytes]) -> list[bytes]:
     return [_PLAIN, *text]
 
 
-def rich(text: Sequence[bytes], html: Sequence[bytes], attachments: Sequence[bytes]) -> list[bytes]:
-    body = _multipart(b"alternative", [plain(text), [_HTML, *html]])
+def multipart_body(
+    text: Sequence[bytes], html: Sequence[bytes], attachments: Sequence[bytes]
+) -> list[bytes]:
+    body = _multipart(b"alternative", [text_body(text), [_HTML, *html]])
     return _multipart(b"mixed", [body, *([a] for a in attachments)]) if attachments else body
 
 
@@ -52,14 +58,14 @@ def _multipart(kind: bytes, parts: Sequence[Sequence[bytes]]) -> list[bytes]:
     return [*pieces, b"\r\n--%b--\r\n" % boundary]
 
 
-def _is_plain(text: str) -> bool:
+def _needs_no_encoding(text: str) -> bool:
     longest = max(map(len, text.split(" ")))
     return text.isascii() and "=?" not in text and longest <= _LONGEST_WORD
 
 
 @lru_cache(maxsize=64)
 def _unstructured(text: str, header: str) -> str:
-    charset = "us-ascii" if _is_plain(text) else "utf-8"
+    charset = "us-ascii" if _needs_no_encoding(text) else "utf-8"
     return Header(text, charset, maxlinelen=76, header_name=header).encode(linesep="\r\n")
 
 
@@ -67,7 +73,7 @@ def _named(name: str, address: str, header: str) -> str:
     name = clip(name.strip(), _LONGEST_WORD)
     if not name:
         return f"<{address}>"
-    if _is_plain(name):
+    if _needs_no_encoding(name):
         phrase = '"{}"'.format(name.replace("\\", "\\\\").replace('"', '\\"'))
     elif len(data := name.encode()) <= _ONE_ENCODED_WORD:
         phrase = f"=?utf-8?b?{base64.b64encode(data).decode()}?="
@@ -77,7 +83,7 @@ def _named(name: str, address: str, header: str) -> str:
     return f"{phrase}{fold} <{address}>"
 
 
-class Envelopes:
+class MailBuilder:
     def __init__(self, zine: ZineSettings, title: str, unsubscribe_url: str | None) -> None:
         """No text given to this class may hold a control character."""
         self._zone = zine.timezone
@@ -88,7 +94,7 @@ class Envelopes:
         self._unsubscribe_url = unsubscribe_url
 
     def mail(self, letter: Letter, name: str, subject: str, body: Sequence[bytes]) -> bytes:
-        """`body` is from `plain` or `rich`."""
+        """`body` comes from `text_body` or `multipart_body`."""
         headers = {
             "From": self._from,
             "To": _named(name, letter.to.address, "To"),
@@ -96,7 +102,7 @@ class Envelopes:
             "Date": format_datetime(letter.date.astimezone(self._zone)),
             "Message-ID": f"<{'.'.join((letter.token, *letter.to.codes))}@{self._domain}>",
             "In-Reply-To": letter.in_reply_to,
-            # Never his earlier references: they would bring old codes into the thread.
+            # The answered mail's own references are left out, since they hold old codes.
             "References": letter.in_reply_to,
             "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
             "X-Auto-Response-Suppress": "OOF, AutoReply",
@@ -109,8 +115,8 @@ class Envelopes:
         return b"".join([head.encode("ascii"), *body])
 
     def _list_headers(self, letter: Letter) -> dict[str, str]:
-        """No List-Post, which makes programs offer a reply to all readers, and no Precedence."""
-        if not letter.record:  # a draft has none
+        """List-Post is left out, because it makes mail programs offer a reply to all readers."""
+        if not letter.record:  # only a published issue has a record
             return {}
         headers = {"List-Id": self._list_id}
         if letter.to.subscriber and letter.to.codes:

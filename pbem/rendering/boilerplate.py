@@ -1,10 +1,13 @@
-"""The words that stand in every issue, the same in all its formats."""
+"""The fixed wording of issues and mails, which is the same in all formats."""
 
 from pbem.issue import Issue
+from pbem.letter import Recipient
+from pbem.marks import GUTTER, SIGNET
 from pbem.text import Moment, Words, _, ngettext
 
 
-def fixed(issue: Issue, day: Words) -> dict[str, Words]:
+def words(issue: Issue, day: Words) -> dict[str, Words]:
+    """The templates get this as `words`."""
     if issue.next_deadline:
         deadline = _(
             "The deadline for issue {issue} is {deadline}.",
@@ -66,3 +69,11 @@ def footer(title: str, *, has_code: bool, subscriber: bool) -> list[Words]:
     )
     leave = _("Had enough? Reply with the word UNSUBSCRIBE, and no more issues will come.")
     return [line for line, wanted in ((reply, has_code), (leave, subscriber)) if wanted]
+
+
+def signet(to: Recipient) -> str:
+    """A mail's last line, by which the zine recognises the mail and its reader in a reply.
+
+    Replies depend on it, so no template can change it.
+    """
+    return " ".join((GUTTER, SIGNET, *to.codes))

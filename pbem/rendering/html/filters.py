@@ -1,0 +1,107 @@
+"""The filters of the HTML templates. They escape text and let long words break.
+
+In a mail they also add the gutter sign, so that the text cannot come back as an order. The style
+sheet only shrinks the sign: with `display: none`, mail programs would leave it out of a plain
+text reply.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from html import unescape
+
+from markupsafe import Markup, escape
+
+from pbem.marks import GUTTER
+from pbem.rendering.order_lookalikes import CAPITALS, NUMBERS, could_be_order
+
+_NO_BREAK = "\u00a0"
+_SIGN = f'<span class="g">{GUTTER}{_NO_BREAK}</span>'
+# Control characters never reach this module, so these two can stand for tags while we escape.
+_BREAK_HERE, _SIGN_HERE = "\x01", "\x02"
+_LONG_WORD = re.compile(r"[^\s\x02]{30,}")
+_PIECE = 8  # a long word may break after every so many letters
+_NOT_AT_A_LINES_START = re.compile(r" (?=\w+\s?:\s|\S{1,12}(?: \S{1,4})?$)")
+_SHORT = 30  # text up to this length is a name or a heading, and may break at any space
+_MAY_WRAP = 60  # a reply may wrap a longer line, so its end gets a second sign
+_WORD = re.compile(r"[^\W\d]")
+# The text between two tags, unless it follows a sign.
+_UNMARKED = re.compile(rf"(?<![^>])(?<!{GUTTER}</span>)(?<!{GUTTER}{_NO_BREAK}</span>)[^<]+")
+
+
+def _html(text: str) -> Markup:
+    def broken(found: re.Match[str]) -> str:
+        word = found[0]
+        return _BREAK_HERE.join(word[at : at + _PIECE] for at in range(0, len(word), _PIECE))
+
+    safe = str(escape(_LONG_WORD.sub(broken, text.replace(" %", f"{_NO_BREAK}%"))))
+    return Markup(safe.replace(_BREAK_HERE, "<wbr>").replace(_SIGN_HERE, _SIGN))
+
+
+def _wrap_safe(text: str) -> str:
+    """Ties words together, so that no wrapped line is bare numbers or opens like a command."""
+    text = _NOT_AT_A_LINES_START.sub(_NO_BREAK, text)
+    return NUMBERS.sub(lambda run: (_SIGN_HERE if run.start() else "") + _unbreakable(run[0]), text)
+
+
+def _unbreakable(text: str) -> str:
+    return text.replace(" ", _NO_BREAK)
+
+
+def _marked(text: str) -> Markup:
+    return _html(
+        _SIGN_HERE + (_wrap_safe(text) if len(text) > _SHORT or NUMBERS.search(text) else text)
+    )
+
+
+def _prose(text: str, link: str | None) -> Markup:
+    """Only the archive's address becomes a link. What a person types stays text."""
+    if link and text.endswith(f" {link}"):
+        before = _html(text.removesuffix(link))
+        return before + Markup('<a class="red" href="{}">{}</a>').format(link, _html(link))
+    return (
+        _marked(text) if could_be_order(text) or CAPITALS.search(text) else _html(_wrap_safe(text))
+    )
+
+
+def _quoted(text: str) -> Markup:
+    closing = Markup(_SIGN) if len(text) > _MAY_WRAP else ""
+    return _marked(text) + closing if text else Markup()
+
+
+def _figures(text: str) -> Markup:
+    return escape(_unbreakable(text))
+
+
+def filters(archive: str | None, *, mail: bool) -> dict[str, Callable[[str], Markup]]:
+    return {
+        "text": _html,
+        "figures": _figures,
+        "prose": partial(_prose, link=archive) if mail else _html,
+        "marked": _marked if mail else _html,
+        "quoted": _quoted if mail else _html,
+    }
+
+
+def signs(*, mail: bool) -> dict[str, Markup]:
+    """`sign` is visible, so that whoever copies a line-up sees it. `quiet_sign` is hidden."""
+    shown = f'<span class="v">{GUTTER}</span>{_NO_BREAK}'
+    return {"sign": Markup(shown if mail else ""), "quiet_sign": Markup(_SIGN if mail else "")}
+
+
+def mark_restyled(html: str, default: str) -> Markup:
+    """Puts a sign before each piece of text, since a reply may give any piece a line of its own.
+
+    Words that our macro also prints without a sign need none. Bare numbers always get one,
+    because in another arrangement they could make a line-up.
+    """
+    if html == default:
+        return Markup(html)
+    ours = {text.strip() for text in _UNMARKED.findall(default) if _WORD.search(text)}
+
+    def marked(found: re.Match[str]) -> str:
+        text = unescape(found[0])
+        harmless = found[0].strip() in ours or not any(map(str.isalnum, text))
+        return found[0] if harmless else _quoted(text)
+
+    return Markup(_UNMARKED.sub(marked, html))

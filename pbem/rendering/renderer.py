@@ -1,0 +1,102 @@
+"""Renders every format in one language. What an issue's mails share is rendered only once."""
+
+import re
+from collections.abc import Callable
+from datetime import tzinfo
+from functools import cached_property, lru_cache
+
+from pbem.issue import Issue
+from pbem.letter import Letter
+from pbem.parsing.names import fold
+from pbem.rendering import mime, pdf
+from pbem.rendering.abridging import Abridged, Fitter
+from pbem.rendering.html.format import HtmlFormat, html_environment
+from pbem.rendering.templates import Environment, Templates
+from pbem.rendering.text.format import TextFormat
+from pbem.rendering.text.layout import printable
+from pbem.rendering.view_model import ViewModel
+from pbem.settings.model import ZineSettings
+from pbem.text import Day, Fixed, Language, Moment, Words
+from pbem.translation import Translator
+
+
+class _LineTranslator(Translator):
+    def __init__(self, language: Language, zone: tzinfo) -> None:
+        super().__init__(language, zone)
+        # Babel is slow, and a mailing prints the same dates and numbers again and again.
+        self._cached = lru_cache(maxsize=1024)(super().__call__)
+
+    def __call__(self, words: Words) -> str:
+        if type(words) in (float, Fixed, Moment, Day):
+            return self._cached(words)
+        return super().__call__(words)
+
+    def line(self, words: Words) -> str:
+        text = words if type(words) is str else self(words)
+        if text.isascii() and text.isprintable():
+            return text
+        return printable(text).replace("\n", " ").replace("\t", " ")
+
+
+class Renderer:
+    """It keeps what it has made of an issue, so call `forget_issue` before giving it another."""
+
+    def __init__(
+        self,
+        zine: ZineSettings,
+        templates: Templates,
+        language: Language,
+        typesetter: pdf.Typesetter,
+    ) -> None:
+        self._zine, self.templates, self._typesetter = zine, templates, typesetter
+        self.say = _LineTranslator(language, zine.timezone).line
+        self.view = ViewModel(zine, language, self.say)
+        self.text = TextFormat(templates, self.view)
+        self.forget_issue()
+
+    def forget_issue(self) -> None:
+        self._pdf = b""
+        self._fitters: list[Fitter] = []
+        self._attachments: dict[str | None, tuple[bool, list[bytes]]] = {}
+
+    @cached_property
+    def _html(self) -> HtmlFormat:
+        """Made on first use, so that a faulty style sheet holds up no receipt."""
+        return HtmlFormat(self.templates, self.view)
+
+    @cached_property
+    def site_html(self) -> Environment:
+        return html_environment(self.templates, self.view, mail=False)
+
+    def letter_body(self, letter: Letter) -> list[bytes]:
+        return mime.text_body(self.text.whole(letter.to, self.text.personal(letter.body), b""))
+
+    def issue_body(
+        self, letter: Letter, issue: Issue, stored: Callable[[str], bytes]
+    ) -> list[bytes]:
+        if letter.to.attachments and letter.record not in self._attachments:
+            record = stored(letter.record) if letter.record else b""
+            self._attachments[letter.record] = self._attach(issue, record)
+        attached, files = self._attachments[letter.record] if letter.to.attachments else (False, [])
+        if not self._fitters:
+            abridged, archive = Abridged(issue), self._zine.archive_url
+            self._fitters = [Fitter(each, abridged, archive) for each in (self.text, self._html)]
+        text, html = (fitter.part(letter, attached=attached) for fitter in self._fitters)
+        return mime.multipart_body(text, html, files)
+
+    def issue_pdf(self, issue: Issue) -> bytes:
+        if not self._pdf:
+            view = ViewModel(self._zine, self.view.language, self.say, pdf.PANEL_STAGES)
+            self._pdf = self._typesetter.pdf(view.issue(issue), issue.date)
+        return self._pdf
+
+    def _attach(self, issue: Issue, record: bytes) -> tuple[bool, list[bytes]]:
+        """Encodes the PDF and then the record, as far as they fit. Also says if the PDF did."""
+        stem = "-".join(re.findall(r"[a-z0-9]+", fold(self.view.title)))[:40] or "zine"
+        name, room, files = f"{stem}-{issue.number:04}", self._zine.max_attachment_kb * 1000, []
+        if attached := room > 0 and len(self.issue_pdf(issue)) <= room:
+            files.append(mime.attachment(f"{name}.pdf", "application/pdf", self._pdf))
+            room -= len(self._pdf)
+        if 0 < len(record) <= room:
+            files.append(mime.attachment(f"{name}.json", "application/json", record))
+        return attached, files

@@ -1,0 +1,86 @@
+"""The plain text of issues and mails. It prepares what the text templates are given."""
+
+from collections.abc import Sequence
+
+from pbem.document import Block, Bracket, Chart, Match, Quote, ScoreCard
+from pbem.issue import Issue
+from pbem.letter import Recipient
+from pbem.rendering import boilerplate
+from pbem.rendering.mime import encoded
+from pbem.rendering.templates import Environment, Templates
+from pbem.rendering.text.filters import MARGIN, filters, mark_restyled
+from pbem.rendering.text.layout import WIDTH, printable
+from pbem.rendering.view_model import View, ViewModel, flattened, winner
+from pbem.text import Words, _
+
+
+class TextFormat:
+    def __init__(self, templates: Templates, view: ViewModel) -> None:
+        self._view, self._say = view, view.say
+        self._environment = Environment(
+            templates,
+            html=False,
+            filters=filters(view.say) | {"blocks": self.blocks, "heading": self._heading},
+            names={"_": _, "title": view.title, "width": WIDTH, "sign": MARGIN},
+            mark=mark_restyled,
+        )
+        self._render = self._environment.render
+        self._footers: dict[tuple[bool, bool], bytes] = {}
+
+    def issue_text(self, issue: Issue) -> str:
+        words = boilerplate.words(issue, self._view.day(issue.date))
+        return self._render("issue.txt.j2", issue=issue, words=words)
+
+    def issue(self, issue: Issue) -> bytes:
+        return encoded(self.issue_text(issue) + "\n")
+
+    def personal(self, blocks: Sequence[Block]) -> bytes:
+        return encoded(self._render("letter.txt.j2", body=blocks))
+
+    def whole(self, to: Recipient, personal: bytes, issue: bytes) -> list[bytes]:
+        kind = has_code, subscriber = bool(to.codes), to.subscriber
+        if kind not in self._footers:
+            lines = boilerplate.footer(self._view.title, has_code=has_code, subscriber=subscriber)
+            self._footers[kind] = encoded(self._render("footer.txt.j2", footer=lines))
+        return [personal, issue, self._footers[kind], encoded(boilerplate.signet(to))]
+
+    def blocks(self, blocks: Sequence[Block]) -> str:
+        drawn = (self._draw(block.kind, self._block(block)) for block in flattened(blocks))
+        return "\n\n".join(filter(None, drawn))
+
+    def _heading(self, words: Words, level: int) -> str:
+        return self._draw("heading", {"text": self._say(words), "level": level})
+
+    def _draw(self, kind: str, block: View) -> str:
+        return self._environment.draw(kind, block).removesuffix("\n")
+
+    def _block(self, block: Block) -> View:
+        """The view model clips and scales four kinds for HTML and PDF. Text gets them whole."""
+        say = self._say
+        match block:
+            case Quote():
+                return {"text": printable(block.text), "by": say(block.by or "")}
+            case ScoreCard():
+                rows = [vars(row) | {"name": say(row.name)} for row in block.rows]
+                notes = [*map(say, block.notes)]
+                return {"rows": rows, "verdict": say(block.verdict), "notes": notes}
+            case Bracket():
+                return {"panels": [*map(self._panel, self._view.panels(block))]}
+            case Chart():
+                traces = [
+                    {"name": say(t.name), "totals": t.values, "total": say(t.values[-1])}
+                    for t in block.traces
+                    if t.values
+                ]
+                steps = [*map(say, block.steps)]
+                return {"title": say(block.title), "steps": steps, "traces": traces}
+            case _:
+                return self._view.block(block)
+
+    def _panel(self, panel: Bracket) -> View:
+        def translated(match: Match) -> View:
+            words = {"a": match.a, "b": match.b, "winner": winner(match), "result": match.result}
+            return {key: self._say(value) for key, value in words.items()}
+
+        stages = [[*map(translated, matches)] for matches in panel.stages]
+        return {"titles": [*map(self._say, panel.titles)], "stages": stages}

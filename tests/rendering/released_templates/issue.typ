@@ -1,0 +1,268 @@
+// An issue on A4. All text comes as JSON, so that nothing a person wrote is read as markup.
+#let issue = json(bytes(sys.inputs.issue))
+#let words = issue.words
+
+#let red = rgb("#b5231a")
+#let soft = luma(85)
+#let tint = rgb("#f4efe3")
+#let hair = 0.4pt + luma(170)
+#let mono = "DejaVu Sans Mono"
+#let gap = 7mm
+
+#set document(title: issue.title + " · " + words.dateline)
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: issue.language)
+#set par(leading: 0.52em, spacing: 0.75em)
+#set page(
+  paper: "a4",
+  margin: (x: 17mm, top: 16mm, bottom: 20mm),
+  footer: context {
+    set text(8.5pt, fill: soft)
+    block(width: 100%, stroke: (top: hair), inset: (top: 5pt))[
+      #smallcaps(issue.title) · #words.dateline #h(1fr) #counter(page).display("1 / 1", both: true)
+    ]
+  },
+)
+
+// Any text that people may have written. An endless word can be broken anywhere.
+#let said(text) = text.replace(" %", "\u{a0}%").replace(regex("\S{24,}"), word => word.text.clusters().join("\u{200b}"))
+#let lines(lines) = lines.map(said).join(linebreak())
+#let tag(words, fill: red) = text(8.5pt, weight: "bold", tracking: 0.8pt, fill: fill, upper(said(words)))
+
+#show heading: set text(hyphenate: false)
+#show heading.where(level: 1): it => block(
+  width: 100%, fill: black, inset: (x: 7pt, y: 6pt), above: 18pt, below: 10pt, sticky: true,
+  text(13pt, fill: white, tracking: 1pt, upper(it.body)),
+)
+#show heading.where(level: 2): it => block(
+  width: 100%, stroke: (bottom: 1pt), inset: (bottom: 4pt), above: 16pt, below: 8pt, sticky: true,
+  text(15pt, it.body),
+)
+#show heading.where(level: 3): it => block(
+  above: 11pt, below: 6pt, sticky: true, text(8.5pt, tracking: 0.8pt, fill: red, upper(it.body)),
+)
+
+// Two columns of equal length, unless the text is too short or too long for that.
+#let balanced(body) = layout(size => {
+  let height = measure(block(width: (size.width - gap) / 2, body)).height
+  if height < 16mm or height > 220mm { body } else {
+    block(height: height / 2 + 1.6em, breakable: false, columns(2, gutter: gap, body))
+  }
+})
+
+// One line, made narrower if it does not fit.
+#let squeezed(room, body) = {
+  let width = measure(body).width + 1pt
+  scale(x: calc.min(1, room / width) * 100%, origin: left, box(width: width, body))
+}
+
+#let story(story, size) = {
+  block(above: 8pt, below: 14pt, sticky: true, {
+    set par(leading: 0.32em)
+    let size = if story.headline.len() > 70 { size * 0.75 } else { size }
+    text(size, weight: "bold", tracking: -0.3pt, said(story.headline))
+  })
+  set par(justify: true)
+  if story.paragraphs.len() > 0 {
+    block(below: 9pt, par(justify: false, text(13pt, said(story.paragraphs.first()))))
+    balanced(story.paragraphs.slice(1).map(paragraph => par(said(paragraph))).join())
+  }
+}
+
+#let panel(title, body, breakable: false) = block(
+  width: 100%, fill: tint, stroke: (top: 2pt + red), inset: 8pt, breakable: breakable,
+  { block(below: 6pt, sticky: true, tag(title)); body },
+)
+
+#let callout(it) = panel(it.title, breakable: it.lines.join("", default: "").len() > 1200, {
+  set text(10pt)
+  for line in it.lines { par(said(line)) }
+})
+
+#let pull(it) = {
+  let length = it.lines.join("", default: "").len()
+  block(breakable: length > 1200 or it.lines.len() > 20, inset: (y: 3pt), grid(
+    columns: (20pt, 1fr),
+    text(38pt, fill: red, weight: "bold", "“"),
+    {
+      text(if length < 240 { 13pt } else { 10.5pt }, style: "italic", lines(it.lines))
+      if it.by != "" { align(right, tag("— " + it.by)) }
+    },
+  ))
+}
+
+#let card(it) = block(width: 100%, breakable: false, stroke: (top: hair), inset: (top: 5pt), {
+  set text(9.5pt)
+  set par(leading: 0.4em, spacing: 0.5em)
+  grid(columns: (1fr, auto), row-gutter: 4pt, column-gutter: 4pt, align: horizon, ..it.rows.map(row => (
+    text(weight: if row.won { "bold" } else { "regular" }, said(row.name)),
+    text(7pt, font: mono, tracking: -0.25pt, for (index, score) in row.scores.enumerate() {
+      if index > 0 and calc.rem(index, 12) == 0 { linebreak() }
+      let score = score.replace(" ", "\u{a0}")
+      if index in row.marked { text(fill: red, weight: "bold", score + "*") } else { score + "\u{a0}" }
+    }),
+  )).flatten())
+  par(emph(said(it.verdict)))
+  if it.notes.len() > 0 { par(text(8pt, fill: soft, lines(it.notes))) }
+})
+
+#let listing(it) = block(above: 8pt, below: 10pt, breakable: it.rows.len() > 16, {
+  set text(9.5pt)
+  let described = it.columns
+  let loose = column => not (column.right or column.figures)
+  let longest = index => calc.max(it.columns.at(index).title.len(), ..it.rows.map(row => row.at(index).len()))
+  table(
+    columns: it.columns.enumerate().map(((index, column)) => {
+      if loose(column) and longest(index) > 7 { calc.min(longest(index), 40) * 1fr } else { auto }
+    }),
+    align: it.columns.map(column => if column.right { right } else { left }),
+    stroke: (_, y) => if y == 0 { (bottom: 0.6pt) },
+    fill: (_, y) => if y > 0 and calc.even(y) { tint },
+    inset: (x: 6pt, y: 3.6pt),
+    table.header(..it.columns.map(column => text(8.5pt, weight: "bold", fill: soft, said(column.title)))),
+    ..it.rows.map(row => row.zip(described).map(((cell, column)) => {
+      if column.figures and not column.right {
+        text(8pt, font: mono, top-edge: 6.2pt, cell.split(" ").map(n => "\u{a0}" * calc.max(2 - n.len(), 0) + n).join("\u{a0}"))
+      } else { said(cell) }
+    })).flatten(),
+  )
+})
+
+#let bracket(it) = v(5pt) + layout(size => {
+  let unit = if it.columns.first().len() > 8 { 8.5pt } else { 9.5pt }
+  let width = size.width / it.columns.len()
+  let top-edge = 18pt
+  block(width: 100%, height: top-edge + 2 * unit * it.columns.first().len(), breakable: false, {
+    for (stage, column) in it.columns.enumerate() {
+      let (x, reach) = (stage * width, unit * calc.pow(2, stage))
+      let last = stage == it.columns.len() - 1
+      place(dx: x + 3pt, squeezed(width - 6pt, tag(it.titles.at(stage, default: ""), fill: soft)))
+      for (index, entry) in column.enumerate() {
+        let y = top-edge + reach * (2 * index + 1)
+        let winner = last and column.len() == 1
+        place(dx: x, dy: y, line(length: width, stroke: if winner { 1.6pt + red } else { 0.6pt }))
+        if calc.odd(index) and not last {
+          place(dx: x + width, dy: y, line(end: (0pt, -2 * reach), stroke: 0.6pt))
+        }
+        let name = text(if winner { 11pt } else { 9pt }, weight: if entry.won { "bold" } else { "regular" }, entry.name)
+        place(dx: x + 3pt, dy: y - 3pt - measure(name).height, squeezed(width - 6pt, name))
+        place(dx: x + 3pt, dy: y + 2.5pt, squeezed(width - 6pt, text(8pt, fill: red, entry.result)))
+      }
+    }
+  })
+})
+
+// The leader is red. The others differ in their dashes too, for a printer without colour.
+#let chart(it) = block(breakable: false, {
+  heading(level: 3, outlined: false, said(it.title))
+  layout(size => {
+    let (width, height) = (size.width - 52mm, 48mm)
+    let stride = width / calc.max(1, it.steps.len(), ..it.traces.map(trace => trace.heights.len()))
+    let colours = (red, rgb("#2f6fa8"), rgb("#b97d0c"), rgb("#2f7d52"))
+    block(width: 100%, height: height + 16pt, {
+      for (index, step) in it.steps.enumerate() {
+        let x = stride * (index + 1)
+        place(dx: x, line(end: (0pt, height), stroke: hair))
+        if calc.rem(index + 1, calc.quo(it.steps.len(), 20) + 1) == 0 {
+          place(dx: x - 20pt, dy: height + 4pt, box(width: 40pt, align(center, text(8pt, fill: soft, step))))
+        }
+      }
+      place(dy: height, line(length: width, stroke: 0.6pt))
+      let below = -10pt
+      for (index, trace) in it.traces.enumerate() {
+        let paint = colours.at(calc.rem(index, 4))
+        let pen = (paint: paint, thickness: if index == 0 { 2pt } else { 1pt }, join: "round", dash: if index > 3 { "dashed" })
+        let points = trace.heights.enumerate().map(((step, part)) => (stride * (step + 1), height * (1 - part)))
+        place(curve(stroke: pen, curve.move((0pt, height)), ..points.map(curve.line)))
+        // Labels keep their distance, and leave room for those still to come.
+        below = calc.min(calc.max(points.last().last(), below + 10pt), height - 10pt * (it.traces.len() - index - 1))
+        place(line(start: points.last(), end: (width + 14pt, below), stroke: (paint: paint, thickness: 0.4pt, dash: "dotted")))
+        place(dx: width + 16pt, dy: below - 3pt, squeezed(size.width - width - 16pt, text(9pt, fill: paint)[*#trace.total* #trace.name]))
+      }
+    })
+  })
+})
+
+#let single(it) = {
+  if it.kind == "heading" { heading(level: it.level, said(it.text)) }
+  else if it.kind == "paragraph" { par(said(it.text)) }
+  else if it.kind == "bullets" { list(marker: text(fill: red, "•"), ..it.lines.map(said)) }
+  else if it.kind in ("specimen", "form") { par(text(8.5pt, font: mono, lines(it.lines))) }
+  else if it.kind == "table" { listing(it) }
+  else if it.kind == "bracket" { for part in it.panels { bracket(part) } }
+  else if it.kind == "chart" { chart(it) }
+}
+
+// Cards, callouts and quotes that follow each other stand side by side. So do single cards
+// under a heading of their own.
+#let titled(it) = { single(it.heading); card(it.card) }
+#let paired = (card: card, titled: titled, callout: callout, quote: pull)
+#let blocks(given) = {
+  // No function may be given the whole list: typst would hash it at every call.
+  let nothing = (kind: none)
+  let blocks = ()
+  for (index, it) in given.enumerate() {
+    let alone = it.kind == "card" and index > 0 and given.at(index + 1, default: nothing).kind != "card"
+    if alone and given.at(index - 1).at("level", default: 0) == 3 {
+      let heading = blocks.pop()
+      blocks.push((kind: "titled", heading: heading, card: it))
+    } else { blocks.push(it) }
+  }
+  let start = 0
+  for (index, it) in blocks.enumerate() {
+    if it.kind not in paired {
+      single(it)
+      start = index + 1
+    } else if index - start == 1 or blocks.at(index + 1, default: nothing).kind != it.kind {
+      let row = blocks.slice(start, index + 1)
+      let count = if it.kind in ("card", "titled") { 2 } else { row.len() }
+      block(above: if it.kind == "titled" { 11pt } else { 7pt }, below: 9pt, breakable: it.kind != "titled", grid(
+        columns: (1fr,) * count, column-gutter: gap, ..row.map(paired.at(it.kind)),
+      ))
+      start = index + 1
+    }
+  }
+}
+
+#layout(size => align(center, {
+  let name(size) = text(size, weight: "bold", fill: red, tracking: -0.02em, issue.title)
+  name(calc.min(66, 66 * 0.98 * (size.width / calc.max(measure(name(66pt)).width, 1pt))) * 1pt)
+}))
+#v(12pt)
+#block(width: 100%, stroke: (top: 2.5pt, bottom: 0.6pt), inset: (y: 5pt), below: 14pt, grid(
+  columns: (auto, 1fr, auto),
+  align: (left, center, right),
+  tag(words.dateline, fill: black), text(9.5pt, emph(words.motto)), tag(words.price, fill: black),
+))
+
+#if issue.lead != none {
+  block(below: 0pt, tag(issue.kicker))
+  story(issue.lead, 32pt)
+}
+#if issue.editorial.len() > 0 {
+  block(above: 12pt, panel(words.editorial, breakable: true, lines(issue.editorial)))
+}
+#for section in issue.sections {
+  heading(level: 1, said(section.title))
+  if section.story != none { story(section.story, 22pt) }
+  blocks(section.blocks)
+}
+#if issue.press.len() > 0 {
+  heading(level: 1, words.press)
+  blocks(issue.press)
+}
+#if issue.rulings.len() > 0 {
+  heading(level: 1, words.rulings)
+  single((kind: "bullets", lines: issue.rulings))
+}
+
+#block(breakable: false, above: 18pt, {
+  block(width: 100%, stroke: 1.6pt + red, inset: 10pt, align(center, {
+    block(below: 7pt, tag(words.next))
+    text(14pt, weight: "bold", words.deadline)
+  }))
+  block(above: 12pt, below: 6pt, tag(words.dice, fill: soft))
+  set text(8.5pt, fill: soft)
+  grid(columns: (1fr, auto), gutter: 5pt, ..("secret", "commitment", "next_commitment").map(key => (
+    words.at(key), text(7pt, font: mono, issue.dice.at(key)),
+  )).flatten())
+})
