@@ -1,5 +1,6 @@
 """The mail servers that tests can ask for: real ones (`rig`) and embedded ones (`servers`)."""
 
+import gc
 import os
 from contextlib import closing, nullcontext
 from datetime import UTC, datetime
@@ -10,6 +11,11 @@ from pbem.demo.servers import Servers
 from tests.fakes import Mailboxes
 from tests.harness import Clock, Harness
 from tests.rig import Rig, obstacle
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from searching all test modules again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

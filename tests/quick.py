@@ -1,0 +1,84 @@
+"""The pytest plug-in behind `make quick`: only the tests that need no server and no process.
+
+No list of slow tests has to be kept. Those that ask for servers are left out at the start, and
+any other is skipped as soon as it opens a socket or starts a process. `make test` runs them all,
+and takes none of the short cuts below.
+"""
+
+import os
+import sys
+
+import hypothesis
+import jinja2
+import pytest
+
+SERVER_FIXTURES = {"rig", "servers"}
+SLOW_EVENTS = {"socket.bind", "socket.connect", "subprocess.Popen", "os.fork", "os.forkpty"}
+MOST_EXAMPLES = 10
+
+_in_test = False
+
+
+def pytest_configure():
+    sys.addaudithook(_skip_when_slow)
+    os.fsync = lambda _file: None  # only a power cut could tell the difference
+    _compile_templates_once()
+
+
+def pytest_collection_modifyitems(config, items):
+    slow = [item for item in items if _needs_servers(item)]
+    config.hook.pytest_deselected(items=slow)
+    items[:] = [item for item in items if not _needs_servers(item)]
+    for item in items:
+        if hypothesis.is_hypothesis_test(item.obj):
+            _limit_examples(item.obj)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _watched())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _watched())
+
+
+def _watched():
+    global _in_test
+    _in_test = True
+    try:
+        return (yield)
+    finally:
+        _in_test = False
+
+
+def _needs_servers(item):
+    return item.get_closest_marker("servers") or SERVER_FIXTURES.intersection(item.fixturenames)
+
+
+def _skip_when_slow(event, _arguments):
+    if event in SLOW_EVENTS and _in_test:
+        pytest.skip("It needs a socket or a process.")
+
+
+def _limit_examples(test):
+    """A profile would not do, as it loses against the number that a test names itself."""
+    own = test._hypothesis_internal_use_settings
+    fewer = min(own.max_examples, MOST_EXAMPLES)
+    test._hypothesis_internal_use_settings = hypothesis.settings(own, max_examples=fewer)
+
+
+def _compile_templates_once():
+    """Each test zine has Jinja environments of its own, and each would compile every template."""
+    compile_, compiled = jinja2.Environment.compile, {}
+
+    def compile_once(environment, source, *names):
+        key = source, names, environment.autoescape
+        if key not in compiled:
+            compiled[key] = compile_(environment, source, *names)
+        return compiled[key]
+
+    jinja2.Environment.compile = compile_once
+    # Otherwise a filter on a constant is run while compiling, in the first zine's language.
+    jinja2.nodes.Filter.as_const = jinja2.nodes.Expr.as_const
