@@ -4,21 +4,26 @@ BIN := .venv/bin
 WORKERS ?= $(shell $(PYTHON) -c "import os; print(min(2 * os.cpu_count(), 8))")
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test fuzz faults bench lint catalogues pins python
+.PHONY: demo quick test fuzz faults bench lint catalogues pins python
 
 demo: .venv/.demo
 	$(BIN)/pbem demo $(ARGS)
 
-# Many tests start `pbem` anew, so it is compiled once. They also wait a lot: two run on each core.
+# The tests that need no server and no process. tests/quick.py says how they are chosen.
+quick: .venv/.dev
+	$(BIN)/pytest -p tests.quick -n auto --dist worksteal -q -rfE $(ARGS)
+
+# Many tests start `pbem` as a process, so its bytecode is compiled first. These tests spend much
+# of their time waiting for servers, so two of them run on each core.
 test: .venv/.dev
 	@$(BIN)/python -m compileall -q pbem
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
-# As root, with Dovecot and Postfix. `make test` has a small part of it.
+# Needs root, Dovecot and Postfix. `make test` runs only a few of these tests.
 faults: .venv/.dev
 	PBEM_FAULTS=full PBEM_REQUIRE_SERVERS=1 $(BIN)/pytest -v tests/faults $(ARGS)
 
-# As root too. Some of them: make bench ARGS="mailing backlog"
+# Needs root too. To run only some benchmarks: make bench ARGS="mailing backlog"
 bench: .venv/.dev .bench/mailman/bin/master
 	@$(BIN)/python -m compileall -q pbem
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -39,7 +44,8 @@ fuzz: .venv/.fuzz
 catalogues: .venv/.dev
 	$(BIN)/python scripts/catalogues.py $(ARGS)
 
-# Pins the newest versions that pyproject.toml allows. What suits the oldest Python suits them all.
+# Pins the newest versions that pyproject.toml allows. Pins made with the oldest supported
+# Python also work on the newer ones.
 pins: python
 	@$(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 11) or sys.exit("Pins are made with the oldest supported Python: make pins PYTHON=python3.11")'
 	set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
@@ -52,7 +58,7 @@ python:
 	@command -v $(PYTHON) > /dev/null || { echo "$(PYTHON) was not found. Install Python 3.11 or newer, or name it: make PYTHON=python3.11" >&2; exit 1; }
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed, but $(PYTHON) is %d.%d. Name a newer one: make PYTHON=python3.11" % sys.version_info[:2])'
 
-# pip comes last, so an environment that was left half made is made again.
+# venv installs pip last, so a missing pip shows that the environment is incomplete.
 $(BIN)/pip:
 	@$(MAKE) --no-print-directory python
 	@$(PYTHON) -m venv .venv || { echo "Cannot make .venv. On Debian and Ubuntu, install python3-venv." >&2; exit 1; }

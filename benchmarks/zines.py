@@ -15,8 +15,9 @@ from pbem.office.gm import actions
 from pbem.office.views.status import status
 from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.transaction import Zine
-from tests.harness import FIRST, Received, compose, typed
+from tests.harness import FIRST, compose, typed
 from tests.real_zine import RealZine
+from tests.received import Received
 from tests.rig import Rig, eventually
 
 

@@ -1,7 +1,5 @@
 """A whole zine for tests: the real office, with a clock that the test sets."""
 
-import email
-import email.policy
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,10 +7,15 @@ from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
 from pbem.app import App, open_zine
-from pbem.office.gm import actions
+from pbem.letter import LetterKind
+from pbem.office.gm import actions, review
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.views.status import status
+from pbem.office.zine.outbox import Outbox
+from pbem.translation import Translator
 from tests.fakes import BlankTypesetter, Mailboxes, MemoryInbox, MemorySender
+from tests.received import Received
+from tests.wording import Wording
 
 ZINE, GM = "spiel@example.org", "gm@example.org"
 UWE, ERNA, OTTO = "uwe@example.net", "erna@example.net", "otto@example.net"
@@ -63,22 +66,6 @@ class Clock:
         self.now += timedelta(**span)
 
 
-class Received:
-    def __init__(self, raw):
-        self.raw = raw
-        self.message = email.message_from_bytes(raw, policy=email.policy.default)
-        self.subject = str(self.message["Subject"])
-        self.id = str(self.message["Message-ID"]).strip()
-        self.text = self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
-
-    def __contains__(self, phrase):
-        """However the phrase was wrapped."""
-        return phrase in " ".join(self.text.replace("¦", " ").split())
-
-    def __repr__(self):
-        return f"{self.subject}\n{self.text[:1500]}"
-
-
 class Harness:
     """The zine writes English, and its first deadline is two weeks off.
 
@@ -88,6 +75,8 @@ class Harness:
     def __init__(self, home, servers, clock):
         self.home, self.servers, self.clock = home, servers, clock
         self._read = {}
+        self._received = {}
+        self._letters = {}
         self._app = None
         self._in_memory = isinstance(servers, Mailboxes)
         if self._in_memory:
@@ -133,7 +122,7 @@ class Harness:
             import_roster(tx, tx.games[game], roster.encode())
 
     def start(self, roster=ROSTER):
-        """Enrols, and lets everyone read his welcome."""
+        """Enrols, and marks everyone's welcome as read."""
         self.enrol(roster)
         self.tick()
         for member in self.zine.read().state.members.values():
@@ -145,17 +134,37 @@ class Harness:
 
     # Mail
 
-    def mails(self, address):
-        return [Received(raw) for raw in self.servers.mails(address)]
+    def mails(self, address, about=None):
+        """`about` is a LetterKind, the subject's Message, or a part of the subject as printed."""
+        mails = map(self._open, self.servers.mails(address))
+        return [mail for mail in mails if about is None or mail.is_about(about)]
 
     def news(self, address):
         """What has come since he last looked."""
-        mails = self.servers.mails(address)
+        mails = self.mails(address)
         seen, self._read[address] = self._read.get(address, 0), len(mails)
-        return [Received(raw) for raw in mails[seen:]]
+        return mails[seen:]
 
-    def last(self, address, subject=""):
-        return [mail for mail in self.mails(address) if subject in mail.subject][-1]
+    def last(self, address, about=None):
+        return self.mails(address, about)[-1]
+
+    def issues(self, address):
+        """The number of each issue that he has got, in order of arrival."""
+        return [mail.issue_number for mail in self.mails(address, LetterKind.ISSUE)]
+
+    def issue(self, address, number):
+        """His latest copy of it."""
+        return [m for m in self.mails(address, LetterKind.ISSUE) if m.issue_number == number][-1]
+
+    def _open(self, raw):
+        """Pairs a mail with its stored letter, which is remembered in case the store is lost."""
+        if raw not in self._received:
+            self._received[raw] = mail = Received(raw, self)
+            if mail.token not in self._letters:
+                outbox = Outbox(self.zine.store, self.zine.read().state)
+                self._letters |= {one.letter.token: one.letter for one in outbox.since(1)}
+            mail.letter = self._letters.get(mail.token)
+        return self._received[raw]
 
     def deliver(self, mail, folder="INBOX"):
         self.clock.skip(seconds=1)
@@ -187,7 +196,7 @@ class Harness:
         self.tick()
 
     def approve(self):
-        return self.ask(GM, "OK", self.last(GM, "Draft"))
+        return self.ask(GM, "OK", self.last(GM, LetterKind.DRAFT))
 
     def play_round(self, *ordering):
         for address in ordering:
@@ -203,6 +212,18 @@ class Harness:
 
     def status(self):
         return status(self.zine.read())
+
+    def concerns(self):
+        """What the status asks the GM to look at."""
+        found = [concern.text for concern in review.concerns(self.zine.read())]
+        return Wording(found, " ".join(self.status()["concerns"]), self.translator("en"))
+
+    def translator(self, language):
+        return Translator(language, self.zine.settings.zine.timezone)
+
+    @property
+    def language(self):
+        return self.zine.settings.zine.language
 
     def manager(self, address, game="boxen"):
         [found] = [m for m in self.status()["games"][game]["managers"] if m["email"] == address]

@@ -5,7 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from tests.harness import Received, compose, toml
+from tests.harness import compose, toml
+from tests.received import Received
 from tests.rig import eventually
 
 PBEM = [sys.executable, "-m", "pbem"]

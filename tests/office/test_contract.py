@@ -11,7 +11,9 @@ from pbem.errors import PbemError
 from pbem.games.contract import Finding, Game, GameSettings, Notice, Outcome
 from pbem.games.registry import GAMES
 from pbem.games.verify import parse_record, verify
+from pbem.letter import LetterKind
 from tests.harness import ERNA, FIRST, UWE, typed
+from tests.messages import Message
 
 
 class Settings(GameSettings, frozen=True):
@@ -111,11 +113,14 @@ def test_a_game_that_the_office_has_never_heard_of(harness, monkeypatch):
     harness.start().enrol(f"email,manager\n{UWE},Uwe\n{ERNA},Erna\n", "die")
     receipt = harness.ask(UWE, f"GUESS 1\n\n{typed(FIRST)}")
     assert "You guess 1." in receipt and harness.order(UWE) == FIRST
-    assert "Uwe has guessed." in harness.last(ERNA, "A guess")
+    assert "Uwe has guessed." in harness.last(ERNA, LetterKind.GAME_NOTICE)
 
     harness.play_round()
-    assert "Guess the die: NMR: Erna" in harness.last("gm@example.org", "Draft")
-    [issue] = [mail for mail in harness.mails(UWE) if "Issue 1" in mail.subject]
+    draft = harness.last("gm@example.org", LetterKind.DRAFT)
+    assert draft.says(Message.IN_GAME, game="Guess the die", concern=Message.NMR) and draft.says(
+        Message.NMR, names=["Erna"]
+    )
+    [issue] = harness.mails(UWE, LetterKind.ISSUE)
     assert "The die shows 1." in issue and "Jürgen Jab" in issue
     assert harness.status()["games"]["die"]["points"] == {"Uwe": 1}
 

@@ -53,12 +53,8 @@ def sent_back(ours, chance):
 
 
 @pytest.mark.parametrize("language", ["de", "en", "fr"])
-def test_our_own_mail_orders_nothing(harness, language, monkeypatch):
+def test_our_own_mail_orders_nothing(harness, language):
     harness.configure(language=language)
-    drafts = {"de": "Entwurf", "en": "Draft", "fr": "Épreuve"}
-    monkeypatch.setattr(
-        harness, "approve", lambda: harness.ask(GM, "OK", harness.last(GM, drafts[language]))
-    )
     mails, work, chance = write_every_kind_of_mail(harness), harness.zine.read(), random.Random(4)
     assert len(mails) > 25 and work.round.issue == 3
     for ours in mails:

@@ -5,10 +5,13 @@ import json
 import pytest
 
 from pbem.errors import Refused
+from pbem.letter import LetterKind
 from pbem.office.gm.action import find_member
 from tests.harness import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, typed
+from tests.messages import Message
 
 SECOND_GM = "gm2@example.org"
+TWO_FAULTS = "10 10 10 10 10 10 10 1 1 1 1 1"
 
 
 @pytest.fixture
@@ -20,9 +23,9 @@ def zine(harness):
 
 
 def test_approving_twice_does_nothing_and_says_so(zine):
-    assert "approved" in zine.approve()
-    assert "No draft is waiting" in zine.ask(GM, "Freigabe", zine.last(GM, "Draft"))
-    assert sum("Issue 1" in mail.subject for mail in zine.mails(UWE)) == 1
+    assert zine.approve().says(Message.APPROVED)
+    assert zine.ask(GM, "Freigabe", zine.last(GM, LetterKind.DRAFT)).says(Message.NO_DRAFT_WAITING)
+    assert zine.issues(UWE).count(1) == 1
 
 
 @pytest.mark.parametrize(
@@ -40,7 +43,7 @@ def test_ok_may_have_greetings_around_it(zine):
 
 def test_only_the_gm_himself_approves_and_only_in_reply_to_the_draft(zine):
     draft = zine.last(GM)
-    assert "reply to the draft itself" in zine.ask(GM, "OK", zine.ask(GM, "STATUS"))
+    assert zine.ask(GM, "OK", zine.ask(GM, "STATUS")).says(Message.REPLY_TO_THE_DRAFT)
     zine.write(UWE, "OK", answers=draft)
     zine.write(GM, "OK", answers=zine.last(UWE))
     zine.reply(GM, "OK", draft, Auto_Submitted="auto-replied")
@@ -54,9 +57,9 @@ def test_edits_make_one_new_draft_with_the_same_dice_and_outdate_the_old(zine):
         GM,
         "EDITORIAL\nDear readers,\n\nwhat a night.\nEND\n\nÄndern 1: Kind words\n\nReason: taste",
     )
-    old_, new = [mail for mail in zine.mails(GM) if "Draft" in mail.subject]
+    old_, new = zine.mails(GM, LetterKind.DRAFT)
     assert "what a night" in new and "Kind words" in new and "Rude words" not in new
-    assert "outdated" in zine.ask(GM, "OK", old)
+    assert zine.ask(GM, "OK", old).says(Message.DRAFT_OUTDATED)
     zine.approve()
     assert zine.record(1)["dice"]["secret"] in old_ and "what a night" in zine.last(ERNA)
     log = zine.zine.store.view().entries("actions")
@@ -72,7 +75,7 @@ def test_a_second_gm_cannot_approve_what_the_first_has_changed(harness):
     harness.start().pass_deadline()
     seen = harness.last(SECOND_GM)
     harness.ask(GM, "EDITORIAL: Surprise")
-    assert "outdated" in harness.ask(SECOND_GM, "OK", seen)
+    assert harness.ask(SECOND_GM, "OK", seen).says(Message.DRAFT_OUTDATED)
 
 
 def test_an_accepted_late_order_is_a_ruling_and_leaves_the_draw(zine):
@@ -85,12 +88,14 @@ def test_an_accepted_late_order_is_a_ruling_and_leaves_the_draw(zine):
 
     before = first_round()
     zine.ask(ERNA, typed(SECOND))
-    assert "ACCEPT Erna" in zine.last(GM)
+    assert zine.last(GM).says(Message.ACCEPT_COMMAND, name="Erna")
     zine.ask(GM, "ACCEPT Erna")
     assert first_round() == before
     zine.approve()
     assert zine.fought(1, "Kid 77") == SECOND and zine.order(ERNA) is None
-    assert zine.manager(ERNA)["nmrs"] == 0 and "accepted a late order from Erna" in zine.last(UWE)
+    assert zine.manager(ERNA)["nmrs"] == 0 and zine.last(UWE).says(
+        Message.LATE_ORDER_ACCEPTED, name="Erna"
+    )
 
 
 def test_entering_releasing_excusing_and_correcting(zine):
@@ -105,24 +110,34 @@ def test_entering_releasing_excusing_and_correcting(zine):
 
 
 @pytest.mark.parametrize(
-    ("command", "answer"),
+    ("command", "answer", "facts"),
     [
-        ("CUT 9", "no press item"),
-        ("CUT", "missing (No.)"),
-        ("REPLACE Uwe: ida@example.net", "(Name). By mail, write “REPLACE <Manager>: <Email>:"),
-        ("EXCUSE Nobody", "no manager"),
-        ("ENTER Erna: 1 2 3 4 5 6 7 8 9 10 11", "Kid 77"),
-        ("ENTER Erna: 10 10 10 10 10 10 10 1 1 1 1 1", "reasons. The value 1 comes 5 times"),
-        ("REOPEN tomorrow", "Write the deadline like this"),
-        ("REOPEN 2020-01-01 10:00", "passed already"),
-        ("ACCEPT Otto", "no late order"),
-        ("Announce it later, please", "no command"),
+        ("CUT 9", Message.NO_SUCH_PRESS, {}),
+        ("CUT", Message.FIELDS_MISSING, {"fields": [Message.NUMBER]}),
+        ("REPLACE Uwe: ida@example.net", Message.FIELDS_MISSING, {"fields": [Message.NAME]}),
+        ("EXCUSE Nobody", Message.NO_SUCH_MANAGER, {}),
+        (
+            "ENTER Erna: 1 2 3 4 5 6 7 8 9 10 11",
+            Message.LINEUP_REFUSED_SEVERAL,
+            {"boxer": "Kid 77"},
+        ),
+        (f"ENTER Erna: {TWO_FAULTS}", Message.LINEUP_REFUSED_SEVERAL, {}),
+        (f"ENTER Erna: {TWO_FAULTS}", Message.VALUE_TOO_OFTEN, {"value": 1, "count": 5}),
+        ("REOPEN tomorrow", Message.DEADLINE_UNREADABLE, {}),
+        ("REOPEN 2020-01-01 10:00", Message.DEADLINE_PASSED, {}),
+        ("ACCEPT Otto", Message.NO_LATE_ORDER, {}),
+        ("Announce it later, please", Message.NO_COMMAND_FOUND, {}),
     ],
 )
-def test_a_wrong_command_names_the_cause_and_changes_nothing(zine, command, answer):
+def test_a_wrong_command_names_the_cause_and_changes_nothing(zine, command, answer, facts):
     before = zine.zine.read().round
-    assert answer in zine.ask(GM, command)
+    assert zine.ask(GM, command).says(answer, **facts)
     assert zine.zine.read().round == before
+
+
+def test_a_command_with_a_part_missing_is_shown_in_full(zine):
+    zine.configure(language="en")
+    assert "REPLACE <Manager>: <Email>: <Name>" in zine.ask(GM, "REPLACE Uwe: ida@example.net")
 
 
 def test_a_manager_is_found_by_part_of_a_double_name(harness):
@@ -153,12 +168,12 @@ def test_reopening_keeps_the_dice_admits_the_late_and_is_printed(zine):
     draft = zine.last(GM)
     zine.ask(ERNA, typed(SECOND))
     zine.ask(GM, "REOPEN 2027-01-15 20:00")
-    assert zine.order(ERNA) == SECOND and "15 January" in zine.last(OTTO)
+    assert zine.order(ERNA) == SECOND and zine.last(OTTO).names_time("2027-01-15 20:00")
     zine.ask(GM, "OK", draft)
     zine.play_round()
     assert zine.record(1)["dice"]["secret"] in draft
     assert zine.record(1)["dice"]["next_commitment"] in draft
-    assert "reopened the round" in zine.last(UWE)
+    assert zine.last(UWE).says(Message.REOPENED)
 
 
 def test_a_pause_lets_deadlines_lapse_and_resuming_leaves_half_a_period(harness):
@@ -168,7 +183,9 @@ def test_a_pause_lets_deadlines_lapse_and_resuming_leaves_half_a_period(harness)
     harness.ask(UWE, typed(FIRST))
     assert (harness.status()["phase"], harness.order(UWE)) == ("paused", FIRST)
     harness.gm("resume")
-    assert harness.status()["deadline"][:10] == "2027-02-05" and "5 February" in harness.last(ERNA)
+    assert harness.status()["deadline"][:10] == "2027-02-05" and harness.last(ERNA).names_time(
+        "2027-02-05 20:00"
+    )
 
 
 def test_closing_by_mail_counts_as_the_deadline(harness):
@@ -178,14 +195,16 @@ def test_closing_by_mail_counts_as_the_deadline(harness):
     harness.reply(GM, "CLOSE")
     harness.reply(UWE, typed(FIRST), folder="Junk")
     harness.tick()
-    assert "NMR: Erna and Otto" in harness.last(GM, "Draft")
+    assert harness.last(GM, LetterKind.DRAFT).says(Message.NMR, names=["Erna", "Otto"])
 
 
 def test_announcing_and_resending(zine):
     zine.approve()
     zine.ask(GM, "RUNDMAIL: Party on Saturday\n\nRESEND 1: Erna")
-    assert all("Party on Saturday" in zine.last(who, "word") for who in (UWE, ERNA, OTTO))
-    assert [sum("Issue 1" in m.subject for m in zine.mails(who)) for who in (UWE, ERNA)] == [1, 2]
+    assert all(
+        "Party on Saturday" in zine.last(who, LetterKind.ANNOUNCEMENT) for who in (UWE, ERNA, OTTO)
+    )
+    assert [zine.issues(who).count(1) for who in (UWE, ERNA)] == [1, 2]
 
 
 def test_a_replaced_manager_loses_his_seat_to_the_newcomer(zine):
@@ -207,20 +226,26 @@ def test_a_gm_who_plays_sees_no_open_line_up_and_freezes_at_closing(harness):
     harness.ask(GM, typed(FIRST))
     assert (harness.order(UWE), harness.order(GM)) == (None, FIRST)
     assert harness.manager(UWE)["boxers"][0]["ordered"]
-    assert "Was ## or ## better?" in harness.last(GM, "Mail from")
+    assert "Was ## or ## better?" in harness.last(GM, LetterKind.PASSED_ON)
     harness.pass_deadline()
     harness.ask(GM, "REOPEN 2027-01-15 20:00")
-    assert "next round" in harness.ask(GM, typed(SECOND), harness.last(GM, "Welcome"))
-    assert "cannot change" in harness.ask(GM, "ACCEPT Hans", harness.last(GM, "Draft"))
+    assert harness.ask(GM, typed(SECOND), harness.last(GM, LetterKind.WELCOME)).says(
+        Message.GM_SAW_DRAFT
+    )
+    assert harness.ask(GM, "ACCEPT Hans", harness.last(GM, LetterKind.DRAFT)).says(
+        Message.GM_CANNOT_CHANGE
+    )
     harness.play_round()
     assert harness.fought(1, "Boss Baby") == FIRST
-    assert sum("Issue 1" in mail.subject for mail in harness.mails(GM)) == 1
+    assert harness.issues(GM).count(1) == 1
 
 
 def test_a_command_about_an_approved_issue_is_not_done_to_the_next(zine):
     draft = zine.last(GM)
     zine.approve()
-    assert "approved meanwhile" in zine.ask(GM, "EXCUSE Otto\nCLOSE\nEDITORIAL: Late", draft)
+    assert zine.ask(GM, "EXCUSE Otto\nCLOSE\nEDITORIAL: Late", draft).says(
+        Message.APPROVED_MEANWHILE
+    )
     assert (zine.status()["phase"], zine.zine.read().round.editorial) == ("open", "")
     zine.ask(GM, "PARDON Otto", draft)
     assert zine.manager(OTTO)["nmrs"] == 0
@@ -236,6 +261,8 @@ def test_a_pardon_is_for_one_game(harness):
     harness.configure("games.second", rules="boxing")
     harness.enrol(f"email,manager,boxer\n{UWE},Uwe,Rudi Rundumschlag\n", "second")
     harness.start().play_round()
-    assert "Uwe #boxen or Uwe #second" in harness.ask(GM, "PARDON Uwe")
+    assert harness.ask(GM, "PARDON Uwe").says(
+        Message.NMRS_IN_SEVERAL_GAMES, choices=["Uwe #boxen", "Uwe #second"]
+    )
     harness.ask(GM, "PARDON Uwe #second")
     assert [harness.manager(UWE, game)["nmrs"] for game in ("boxen", "second")] == [1, 0]

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.letter import LetterKind
 from pbem.office.inbox import routing
 from pbem.store.disk import StoreError
 from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
+from tests.messages import Message
 
 
 @pytest.fixture
@@ -72,7 +74,7 @@ def test_a_mail_that_breaks_the_program_is_set_aside_and_can_be_read_again(zine,
         zine.tick()
     assert [zine.order(address) for address in (ERNA, UWE, OTTO)] == [FIRST, None, FIRST]
     assert [len(zine.news(address)) for address in (ERNA, UWE, OTTO)] == [1, 1, 1]
-    assert ["set aside" in mail for mail in zine.news(GM)] == [True]
+    assert [mail.says(Message.MAIL_SET_ASIDE) for mail in zine.news(GM)] == [True]
     zine.gm("reread")
     assert zine.order(UWE) == FIRST and zine.status()["concerns"] == []
 
@@ -81,7 +83,7 @@ def test_a_set_aside_order_spares_the_nmr(zine, monkeypatch):
     zine.reply(UWE, typed(FIRST))
     break_on_uwe(monkeypatch, RecursionError())
     zine.pass_deadline()
-    assert "was set aside: Uwe" in zine.last(GM, "Draft")
+    assert zine.last(GM, LetterKind.DRAFT).says(Message.SPARED_SET_ASIDE, names=["Uwe"])
 
 
 def test_a_full_disk_blames_no_mail(zine, monkeypatch):

@@ -2,7 +2,9 @@
 
 import pytest
 
+from pbem.letter import LetterKind
 from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
+from tests.messages import Message
 
 PIA = "pia@example.com"
 FORM = "JOIN\nManager: Pia\nStable: Pias Pranken\nBoxer: Paul Puncher"
@@ -27,7 +29,7 @@ def emails(zine):
 def test_a_newcomer_confirms_is_admitted_and_plays_in_mid_season(zine):
     zine.play_round(UWE)
     zine.news(GM)
-    assert "with the GM" in apply(zine)
+    assert apply(zine).says(Message.APPLICATION_WITH_GM)
     assert "Paul Puncher" in zine.last(GM) and PIA not in emails(zine)
     zine.ask(GM, f"ADMIT {PIA}")
     zine.play_round(PIA)
@@ -49,58 +51,63 @@ def test_the_form_may_answer_the_first_reply_and_sets_the_language(zine):
     zine.write(PIA, "Bonjour")
     zine.tick()
     zine.ask(PIA, "Inscription\nNom : Pia\nBoxeur : Paul Puncher")
-    assert "Paul Puncher" in zine.last(PIA, "Bienvenue")
+    welcome = zine.last(PIA, LetterKind.WELCOME)
+    assert "Paul Puncher" in welcome and welcome.language == "fr"
 
 
 @pytest.mark.parametrize(
-    ("wrong", "right", "answer"),
+    ("wrong", "right", "answer", "facts"),
     [
-        ("jurgen JAB", "Paul Puncher", "taken"),
-        ("", "Paul Puncher", "missing in your application: Boxer"),
-        ("Manager: UWE", "Manager: Pia", "manager called UWE"),
-        ("Manager:", "Manager: Pia", "needs a name"),
+        ("jurgen JAB", "Paul Puncher", Message.NAME_TAKEN, {}),
+        ("", "Paul Puncher", Message.APPLICATION_INCOMPLETE, {"fields": [Message.BOXER]}),
+        ("Manager: UWE", "Manager: Pia", Message.MANAGER_NAME_TAKEN, {"name": "UWE"}),
+        ("Manager:", "Manager: Pia", Message.MANAGER_NEEDS_NAME, {}),
     ],
 )
-def test_a_taken_or_empty_name_is_answered_and_changes_nothing(zine, wrong, right, answer):
-    assert answer in apply(zine, FORM.replace(right, wrong))
+def test_a_taken_or_empty_name_is_answered_and_changes_nothing(zine, wrong, right, answer, facts):
+    assert apply(zine, FORM.replace(right, wrong)).says(answer, **facts)
     assert zine.zine.read().state.applications == []
 
 
 def test_a_rejected_applicant_is_told(zine):
     apply(zine)
     zine.ask(GM, "Ablehnen Pia")
-    assert "turned down" in zine.last(PIA) and PIA not in emails(zine)
+    assert zine.last(PIA).says(Message.TURNED_DOWN) and PIA not in emails(zine)
 
 
 def test_the_waiting_list_moves_up_when_someone_resigns(zine):
     zine.configure(joining="open")
     zine.configure("games.boxen", max_managers=3)
-    assert "waiting list" in apply(zine)
-    assert "really want to leave" in zine.ask(OTTO, "Aufgeben")
+    assert apply(zine).says(Message.ON_WAITING_LIST)
+    assert zine.ask(OTTO, "Aufgeben").says(Message.REALLY_LEAVE)
     assert emails(zine) == [UWE, ERNA, OTTO]
     zine.ask(OTTO, "ja")
-    assert emails(zine) == [UWE, ERNA, PIA] and zine.last(PIA, "Welcome")
+    assert emails(zine) == [UWE, ERNA, PIA] and zine.last(PIA, LetterKind.WELCOME)
 
 
 def test_joining_and_leaving_wait_for_the_approval(zine):
     zine.configure(joining="open")
     zine.pass_deadline()
     zine.news(GM)
-    assert "once this round is over" in apply(zine)
+    assert apply(zine).says(Message.SEAT_AFTER_ROUND)
     zine.ask(OTTO, "RESIGN")
     zine.ask(OTTO, "yes")
     zine.enrol("email,manager,boxer\nrolf@example.com,Rolf,Rolling Thunder\n")
     assert emails(zine) == [UWE, ERNA, OTTO]
     zine.approve()
     assert emails(zine) == [UWE, ERNA, PIA, "rolf@example.com"]
-    assert zine.fought(1, "Hein Haken") and "22 January" in zine.last(PIA, "Welcome")
+    assert zine.fought(1, "Hein Haken") and zine.last(PIA, LetterKind.WELCOME).names_time(
+        "2027-01-22 20:00"
+    )
 
 
 def test_a_stable_of_two_joins_and_orders_by_name(harness):
     harness.configure(joining="open")
     harness.configure("games.boxen", boxers_per_manager=2)
     apply(harness, FORM + "\nBoxer 2: Peter Prügel")
-    harness.ask(PIA, f"Peter: {typed(SECOND)}\nPaul: {typed(FIRST)}", harness.last(PIA, "Welcome"))
+    harness.ask(
+        PIA, f"Peter: {typed(SECOND)}\nPaul: {typed(FIRST)}", harness.last(PIA, LetterKind.WELCOME)
+    )
     assert [boxer["order"] for boxer in harness.manager(PIA)["boxers"]] == [FIRST, SECOND]
 
 
@@ -111,7 +118,7 @@ def test_the_expelled_may_return_in_the_next_season(harness):
     for _ in range(3):
         harness.play_round(UWE, ERNA)
     form = "JOIN\nBoxer: Hein Haken"
-    assert "season" in harness.ask(OTTO, form) and OTTO not in emails(harness)
+    assert harness.ask(OTTO, form).says(Message.RETURN_NEXT_SEASON) and OTTO not in emails(harness)
     harness.play_round(UWE, ERNA)
     harness.ask(OTTO, form)
     assert OTTO in emails(harness) and harness.manager(OTTO)["nmrs"] == 0

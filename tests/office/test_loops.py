@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.letter import LetterKind
 from tests.harness import FIRST, GM, SECOND, UWE, typed
 
 
@@ -33,7 +34,7 @@ def respond_until_quiet(zine, address, text, *, threads):
 )
 def test_the_exchange_with_a_responder_stops_by_itself(zine, text, threads):
     assert respond_until_quiet(zine, UWE, text, threads=threads) == 4
-    assert sum("loop" in mail.subject for mail in zine.mails(GM)) == 1
+    assert len(zine.mails(GM, LetterKind.LOOP_STOPPED)) == 1
 
 
 def test_the_gms_own_responder_runs_dry_too(zine):

@@ -5,8 +5,10 @@ import re
 import pytest
 
 from pbem.errors import PbemError
+from pbem.letter import LetterKind
 from pbem.office.maintenance.imports import import_readers
 from tests.harness import ERNA, FIRST, GM, OTTO, UWE, ZINE, typed
+from tests.messages import Message
 
 LEA = "lea@example.com"
 
@@ -47,7 +49,7 @@ def bounce(zine, address, id_=None):
 
 
 def issues(zine, address):
-    return sum(bool(re.search(r"(Issue|Numéro) \d", mail.subject)) for mail in zine.mails(address))
+    return len(zine.issues(address))
 
 
 @pytest.fixture
@@ -61,7 +63,9 @@ def test_a_reader_subscribes_only_by_answering(zine):
     assert issues(zine, LEA) == 0
     zine.ask(LEA, "oui")
     zine.play_round(UWE)
-    assert "Numéro 2" in zine.last(LEA).subject and zine.last(LEA).message["To"] == LEA
+    assert (zine.issues(LEA), zine.last(LEA).language) == ([2], "fr") and zine.last(LEA).message[
+        "To"
+    ] == LEA
 
 
 def test_a_reader_chooses_language_and_attachments_asks_for_issues_and_leaves(zine):
@@ -69,7 +73,8 @@ def test_a_reader_chooses_language_and_attachments_asks_for_issues_and_leaves(zi
     zine.play_round(UWE)
     assert list(zine.last(LEA).message.iter_attachments())
     zine.ask(LEA, "LANGUAGE fr\nAnhänge aus\nISSUE 1")
-    assert not list(zine.last(LEA, "Numéro 1").message.iter_attachments())
+    assert zine.issue(LEA, 1).language == "fr"
+    assert not list(zine.issue(LEA, 1).message.iter_attachments())
     zine.ask(LEA, "unsubscribe")
     zine.play_round(UWE)
     assert issues(zine, LEA) == 2
@@ -90,7 +95,7 @@ def test_a_forged_unsubscription_is_only_asked_about(zine):
     add_readers(zine, LEA)
     zine.write(LEA, "UNSUBSCRIBE")
     zine.tick()
-    assert zine.status()["readers"] == 1 and "To confirm" in zine.last(LEA)
+    assert zine.status()["readers"] == 1 and zine.last(LEA).says(Message.HOW_TO_CONFIRM)
 
 
 def test_someone_in_two_roles_gets_one_issue(zine):
@@ -114,14 +119,14 @@ def test_three_bounced_issues_suspend_a_reader_and_forged_bounces_do_not(zine):
         bounce(zine, "max@example.com", "<guess.PB-DBBBBBBBBBBBBBBB@example.org>")
     assert (issues(zine, LEA), issues(zine, "max@example.com")) == (3, 4)
     assert [(m["to"], m["result"]) for m in zine.status()["undelivered"]] == [(LEA, "suspended")]
-    assert sum("suspended" in mail.subject for mail in zine.mails(GM)) == 1
+    assert len(zine.mails(GM, LetterKind.READER_SUSPENDED)) == 1
 
 
 def test_a_managers_bounce_is_flagged_in_the_draft(zine):
     bounce(zine, OTTO)
     bounce(zine, ERNA, "<forged@example.org>")
     zine.pass_deadline()
-    assert "bounces: Otto" in zine.last(GM) and "bounces: Erna" not in zine.last(GM)
+    assert zine.last(GM).says(Message.BOUNCING, names=["Otto"])
 
 
 def test_limits_hold_across_restarts_and_answers_go_first(zine):

@@ -7,8 +7,10 @@ from datetime import timedelta
 import pytest
 
 from pbem.app import open_zine
+from pbem.letter import LetterKind
 from pbem.mail.account import MailError
 from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.messages import LATENESS, Message
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def test_nothing_goes_to_managers_before_approval(zine):
     zine.clock.skip(days=30)
     zine.tick()
     assert zine.status()["phase"] == "draft" and zine.news(UWE) == []
-    assert ["still waiting" in mail.subject for mail in zine.news(GM)] == [False, True]
+    assert [mail.says(Message.DRAFT_STILL_WAITING) for mail in zine.news(GM)] == [False, True]
 
 
 def test_arrival_decides_and_neither_the_date_nor_the_poll(zine):
@@ -45,8 +47,8 @@ def test_arrival_decides_and_neither_the_date_nor_the_poll(zine):
     zine.reply(ERNA, typed(SECOND), date=zine.clock() - timedelta(days=1))
     zine.clock.skip(days=100)
     zine.tick()
-    assert "too late" in zine.last(ERNA) and "too late" not in zine.last(UWE)
-    assert "Late, and kept for the next round: Erna" in zine.last(GM)
+    assert zine.last(ERNA).says(Message.TOO_LATE) and not zine.last(UWE).says(LATENESS)
+    assert zine.last(GM).says(Message.LATE_AND_KEPT, names=["Erna"])
     zine.approve()
     assert nmrs(zine) == [0, 1, 1] and zine.fought(1, "Jürgen Jab") == FIRST
     assert zine.order(ERNA) == SECOND
@@ -59,7 +61,7 @@ def test_only_those_who_owe_are_reminded_and_once_each_time(zine):
     for hours in (-120, -99, -98, -23, -22):
         go_to(zine, hours=hours)
         zine.tick()
-    assert ["Reminder" in mail.subject for mail in zine.news(ERNA)] == [True, True]
+    assert [mail.kind for mail in zine.news(ERNA)] == [LetterKind.REMINDER] * 2
     assert zine.news(UWE) == []
 
 
@@ -68,8 +70,8 @@ def test_the_third_miss_expels_after_the_last_line_up_was_reused(zine):
     for _ in range(3):
         zine.play_round(UWE, ERNA)
     assert zine.fought(4, "Hein Haken") == FIRST
-    assert not zine.manager(OTTO)["active"] and "last issue" in zine.last(OTTO)
-    assert "Expelled: Otto" in zine.last(GM, "Draft")
+    assert not zine.manager(OTTO)["active"] and zine.last(OTTO).says(Message.LAST_ISSUE)
+    assert zine.last(GM, LetterKind.DRAFT).says(Message.EXPELLED, names=["Otto"])
     zine.ask(OTTO, typed(SECOND))
     assert zine.order(OTTO) is None
     zine.gm("pardon", "otto")
@@ -82,8 +84,12 @@ def test_a_try_spares_the_nmr_but_press_does_not(zine):
     zine.reply(OTTO, "PRESS: Hello")
     zine.play_round()
     assert nmrs(zine) == [0, 0, 1]
-    draft = zine.last(GM, "Draft")
-    assert "questioned: Uwe" in draft and "confirmation: Erna" in draft and "than half" in draft
+    draft = zine.last(GM, LetterKind.DRAFT)
+    assert (
+        draft.says(Message.SPARED_REFUSED, names=["Uwe"])
+        and draft.says(Message.SPARED_HELD, names=["Erna"])
+        and draft.says(Message.HALF_MISSED)
+    )
 
 
 @pytest.mark.servers
@@ -95,7 +101,7 @@ def test_no_round_closes_while_the_inbox_is_down(zine, dead_port):
         with pytest.raises(MailError):
             zine.pass_deadline()
     assert zine.status()["phase"] == "open"
-    assert ["cannot be read" in mail for mail in zine.news(GM)] == [True]
+    assert [mail.says(Message.INBOX_DOWN) for mail in zine.news(GM)] == [True]
     zine.configure("imap", port=port)
     zine.play_round()
     assert nmrs(zine) == [0, 1, 1]
@@ -111,7 +117,9 @@ def test_nobody_gets_an_nmr_whose_notice_left_too_late(harness, dead_port):
     harness.configure("smtp", port=port)
     harness.tick()
     harness.play_round()
-    assert nmrs(harness) == [0, 0, 0] and "named the deadline in time" in harness.last(GM, "Draft")
+    assert nmrs(harness) == [0, 0, 0] and harness.last(GM, LetterKind.DRAFT).says(
+        Message.SPARED_UNWARNED
+    )
 
 
 def test_a_clock_that_jumps_ahead_closes_nothing(zine):
@@ -120,7 +128,7 @@ def test_a_clock_that_jumps_ahead_closes_nothing(zine):
     zine.tick()
     zine.tick()
     assert zine.status()["phase"] == "open"
-    assert ["minutes apart" in mail for mail in zine.news(GM)] == [True]
+    assert [mail.says(Message.CLOCKS_DIFFER) for mail in zine.news(GM)] == [True]
     zine.configure()
     zine.pass_deadline()
     assert zine.status()["phase"] == "draft"
@@ -131,10 +139,10 @@ def test_grace_is_for_the_missing_alone(zine):
     zine.ask(UWE, typed(FIRST))
     zine.pass_deadline()
     assert zine.status()["phase"] == "grace" and zine.news(UWE) == []
-    assert "Last chance" in zine.last(ERNA).subject
+    assert zine.last(ERNA).kind == LetterKind.GRACE
     zine.clock.skip(hours=23)
-    assert "too late" not in zine.ask(ERNA, typed(SECOND))
-    assert "too late" in zine.ask(UWE, typed(SECOND))
+    assert not zine.ask(ERNA, typed(SECOND)).says(LATENESS)
+    assert zine.ask(UWE, typed(SECOND)).says(Message.TOO_LATE)
     zine.clock.skip(hours=2)
     zine.tick()
     zine.approve()
@@ -159,7 +167,7 @@ def test_grace_runs_from_when_the_notice_left(zine, dead_port):
 
 def test_press_during_the_draft_waits_for_the_next_issue(zine):
     zine.pass_deadline()
-    assert "press for issue 2" in zine.ask(UWE, "PRESS: Afterthought")
+    assert zine.ask(UWE, "PRESS: Afterthought").says(Message.PRESS_FOR_ISSUE, issue=2)
     zine.approve()
     assert "Afterthought" not in zine.last(ERNA)
     zine.play_round()
@@ -202,7 +210,7 @@ def test_an_empty_zine_lets_its_deadlines_lapse(harness):
 def test_a_corrected_first_deadline_is_announced(zine):
     zine.configure("schedule", first_deadline="2027-01-15 18:00")
     zine.tick()
-    assert "15 January 2027, 18:00" in zine.news(UWE)[0]
+    assert zine.news(UWE)[0].names_time("2027-01-15 18:00")
 
 
 @pytest.mark.servers
@@ -250,7 +258,7 @@ def test_a_refused_correction_needs_a_look_until_a_good_one_follows(zine):
         zine.ask(ERNA, text)
     zine.ask(ERNA, typed(SECOND))
     zine.pass_deadline()
-    assert "An order stands, but a further one did not count: Uwe" in zine.status()["concerns"]
+    assert zine.concerns().says(Message.FURTHER_ORDER_FAILED, names=["Uwe"])
 
 
 def test_a_zine_begun_by_a_clock_that_was_ahead_reads_its_first_mail(harness):

@@ -1,13 +1,14 @@
 import pytest
 
-from pbem.errors import Refused
 from pbem.games.verify import Record, verify
+from pbem.letter import LetterKind
 from tests.games.sang.field import DRAWN, WON
 from tests.harness import ERNA, FIRST, ILLEGAL, OTTO, SECOND, UWE, typed
+from tests.messages import NOT_COUNTING, Message
+from tests.wording import refused
 
 A, B = typed(FIRST), typed(SECOND)
 B_BY_ROUNDS = "\n".join(f"Runde {n}: {value}" for n, value in enumerate(SECOND, 1))
-WHICH = "Which of your games do you mean?"
 FORM = """RESULT against Erna
 Winner (me, opponent, draw): me
 MY ARMY
@@ -72,23 +73,23 @@ def test_names_or_headings_order_for_two_games_of_the_same_rules_in_one_mail(two
         forget_orders(two_rings)
         receipt = two_rings.ask(UWE, text)
         assert lineups(two_rings) == [FIRST, SECOND], text
-        assert WHICH not in receipt
-        assert "does not count" not in receipt
+        assert not receipt.says(Message.WHICH_GAME)
+        assert not receipt.says(NOT_COUNTING)
 
 
 def test_he_is_asked_only_about_what_is_unclear(two_rings):
-    assert WHICH in two_rings.ask(UWE, A)
+    assert two_rings.ask(UWE, A).says(Message.WHICH_GAME)
     assert lineups(two_rings) == [None, None]
-    assert WHICH not in two_rings.ask(OTTO, A)
+    assert not two_rings.ask(OTTO, A).says(Message.WHICH_GAME)
     receipt = two_rings.ask(UWE, f"Max {typed(ILLEGAL)}\nJürgen {A}")
-    assert WHICH not in receipt
+    assert not receipt.says(Message.WHICH_GAME)
     assert lineups(two_rings) == [FIRST, None]
 
 
 def test_one_issue_holds_both_games_and_nmrs_count_per_game(two_rings):
     two_rings.ask(UWE, f"Max: {B}")
     two_rings.play_round(OTTO)
-    [issue] = [mail for mail in two_rings.mails(UWE) if "Issue 1" in mail.subject]
+    [issue] = two_rings.mails(UWE, LetterKind.ISSUE)
     assert "Jürgen Jab" in issue
     assert "Max Moritz" in issue
     assert [two_rings.manager(UWE, game)["nmrs"] for game in ("boxen", "liga")] == [1, 0]
@@ -111,13 +112,13 @@ def test_a_line_up_and_a_report_share_a_mail(ring_and_field):
         forget_orders(ring_and_field)
         receipt = ring_and_field.ask(UWE, text)
         assert (ring_and_field.order(UWE), reported(ring_and_field)) == (SECOND, True), text
-        assert WHICH not in receipt
-        assert "does not count" not in receipt
+        assert not receipt.says(Message.WHICH_GAME)
+        assert not receipt.says(NOT_COUNTING)
 
 
 def test_a_fault_in_one_game_leaves_the_order_for_the_other(ring_and_field):
     receipt = ring_and_field.ask(UWE, FORM.replace("EE lost: 8", "EE lost: 88") + f"\n{A}")
-    assert "cannot have lost 88 EE" in receipt
+    assert receipt.says(Message.LOST_TOO_MUCH, lost=88)
     assert (ring_and_field.order(UWE), reported(ring_and_field)) == (FIRST, False)
     ring_and_field.ask(UWE, f"{typed(ILLEGAL)}\n{FORM}")
     assert (ring_and_field.order(UWE), reported(ring_and_field)) == (FIRST, True)
@@ -127,16 +128,16 @@ def test_a_report_is_no_try_at_a_line_up(ring_and_field):
     ring_and_field.ask(UWE, FORM)
     ring_and_field.play_round(ERNA)
     assert [ring_and_field.manager(UWE, game)["nmrs"] for game in ("boxen", "dbm")] == [1, 0]
-    [issue] = [mail for mail in ring_and_field.mails(UWE) if "Issue 1" in mail.subject]
+    [issue] = ring_and_field.mails(UWE, LetterKind.ISSUE)
     assert "Jürgen Jab" in issue
-    assert "Uwe beat Erna." in issue
+    assert issue.says(Message.BEAT, winner="Uwe", loser="Erna")
     verify(Record(**ring_and_field.record(1)))
 
 
 def test_between_two_wargames_the_opponent_or_a_heading_decides(ring_and_field):
     harness = ring_and_field
     add_wargame(harness, "dbr", (OTTO, "Otto"))
-    assert WHICH in harness.ask(UWE, WON)
+    assert harness.ask(UWE, WON).says(Message.WHICH_GAME)
     for text, expected in [
         (FORM, [True, False]),
         (f"dbr:\n{WON}", [False, True]),
@@ -145,19 +146,19 @@ def test_between_two_wargames_the_opponent_or_a_heading_decides(ring_and_field):
         forget_orders(harness)
         receipt = harness.ask(UWE, text)
         assert [reported(harness, game) for game in ("dbm", "dbr")] == expected
-        assert "does not count" not in receipt
+        assert not receipt.says(NOT_COUNTING)
 
 
 def test_a_wargame_with_nothing_to_challenge_is_no_rival(ring_and_field):
     harness = ring_and_field
     add_wargame(harness, "dbr", (OTTO, "Otto"))
-    assert "200 pour sang (dbr)" in harness.last(UWE, "Your opponent")
+    assert "200 pour sang (dbr)" in harness.last(UWE, Message.YOUR_OPPONENT)
     harness.ask(ERNA, WON)
-    assert WHICH not in harness.ask(UWE, "CHALLENGE: it was a draw")
-    assert "it was a draw" in harness.last(ERNA, "challenged")
+    assert not harness.ask(UWE, "CHALLENGE: it was a draw").says(Message.WHICH_GAME)
+    assert "it was a draw" in harness.last(ERNA, Message.REPORT_CHALLENGED)
     harness.pass_deadline()
     harness.ask(OTTO, WON)
-    assert "Late, and void unless you accept it: Otto" in harness.status()["concerns"]
+    assert harness.concerns().says(Message.LATE_AND_VOID, names=["Otto"])
     harness.gm("uphold", "Erna")
     harness.approve()
     assert harness.manager(ERNA, "dbm")["points"] > harness.manager(UWE, "dbm")["points"] > 0
@@ -165,7 +166,7 @@ def test_a_wargame_with_nothing_to_challenge_is_no_rival(ring_and_field):
 
 def test_a_ruling_that_fits_two_games_is_asked_about(two_rings):
     two_rings.enrol(f"email,manager,boxer\n{OTTO},Otto,Hein Haken", "liga")
-    with pytest.raises(Refused, match="Write boxen-points or liga-points"):
+    with refused(Message.NAME_THE_GAME, choices=["boxen-points", "liga-points"]):
         two_rings.gm("points", "Hein Haken", "3")
     two_rings.gm("liga-points", "Hein Haken", "3")
     points = [two_rings.manager(OTTO, game)["boxers"][0]["points"] for game in ("boxen", "liga")]

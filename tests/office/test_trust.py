@@ -2,7 +2,9 @@
 
 import pytest
 
+from pbem.letter import LetterKind
 from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, compose, typed
+from tests.messages import Message
 
 ELSEWHERE = "uwe@example.com"
 
@@ -20,7 +22,7 @@ def forge(zine, text=None, sender=UWE, **more):
 def test_a_mail_without_a_code_is_held_and_shown_to_its_supposed_sender(zine):
     forge(zine)
     [question] = zine.news(UWE)
-    assert typed(SECOND) in question and "does not count yet" in question
+    assert typed(SECOND) in question and question.says(Message.HELD_NO_CODE)
     assert zine.order(UWE) is None
     zine.ask(UWE, "Hallo,\n\nJa, das war ich.")
     assert zine.order(UWE) == SECOND
@@ -39,8 +41,8 @@ def test_a_yes_releases_only_the_mail_that_it_answers(zine):
     forge(zine)
     zine.ask(UWE, "yes", mine)
     assert zine.order(UWE) == FIRST
-    assert "settled already" in zine.ask(UWE, "YES", mine)
-    zine.ask(UWE, "yes", zine.last(UWE, "Welcome"))
+    assert zine.ask(UWE, "YES", mine).says(Message.SETTLED_ALREADY)
+    zine.ask(UWE, "yes", zine.last(UWE, LetterKind.WELCOME))
     assert zine.order(UWE) == FIRST
 
 
@@ -54,7 +56,7 @@ def test_a_holiday_note_confirms_nothing(zine):
 def test_a_released_mail_keeps_its_first_arrival_time(zine):
     forge(zine)
     question = zine.last(UWE)
-    zine.ask(UWE, typed(FIRST), zine.last(UWE, "Welcome"))
+    zine.ask(UWE, typed(FIRST), zine.last(UWE, LetterKind.WELCOME))
     zine.ask(UWE, "yes", question)
     assert zine.order(UWE) == FIRST
 
@@ -84,12 +86,14 @@ def test_a_code_expires_after_the_following_round(zine):
     zine.ask(UWE, typed(SECOND), welcome)
     assert zine.order(UWE) == SECOND
     zine.play_round()
-    assert "does not count yet" in zine.ask(UWE, typed(FIRST), welcome)
+    assert zine.ask(UWE, typed(FIRST), welcome).says(Message.HELD_NO_CODE)
 
 
 def test_a_new_code_voids_the_old_ones(zine):
     fresh = zine.ask(UWE, "NEW CODE")
-    assert "does not count yet" in zine.ask(UWE, typed(FIRST), zine.last(UWE, "Welcome"))
+    assert zine.ask(UWE, typed(FIRST), zine.last(UWE, LetterKind.WELCOME)).says(
+        Message.HELD_NO_CODE
+    )
     zine.ask(UWE, typed(SECOND), fresh)
     assert zine.order(UWE) == SECOND
 
@@ -100,7 +104,7 @@ def test_trust_believes_managers_but_never_a_gm(zine):
     assert zine.order(UWE) == SECOND
     zine.pass_deadline()
     forge(zine, "OK", GM)
-    assert "no valid GM code" in zine.last(GM)
+    assert zine.last(GM).says(Message.NO_GM_CODE)
     assert zine.status()["phase"] == "draft"
 
 
@@ -119,13 +123,13 @@ def test_a_forger_cannot_use_up_a_managers_receipts(zine):
         zine.write(UWE, f"{typed(SECOND)}\n\nTry number {n}")
     zine.tick()
     assert len(zine.news(UWE)) == 10
-    assert typed(FIRST) in zine.ask(UWE, typed(FIRST), zine.last(UWE, "Welcome"))
+    assert typed(FIRST) in zine.ask(UWE, typed(FIRST), zine.last(UWE, LetterKind.WELCOME))
 
 
 def test_a_new_address_needs_a_yes_from_both(zine):
     old_question = zine.ask(UWE, f"ADRESSE {ELSEWHERE}")
-    assert zine.last(UWE, "Welcome").text.split()[-1] not in zine.last(ELSEWHERE).text
-    assert "yet to confirm" in zine.ask(ELSEWHERE, "yes")
+    assert zine.last(UWE, LetterKind.WELCOME).text.split()[-1] not in zine.last(ELSEWHERE).text
+    assert zine.ask(ELSEWHERE, "yes").says(Message.OTHER_ADDRESS_PENDING)
     assert zine.manager(UWE)
     zine.reply(UWE, "yes", old_question)
     zine.tick()
@@ -143,7 +147,7 @@ def test_a_second_address_orders_and_the_first_gets_the_receipt(zine):
 
 
 def test_an_address_cannot_be_taken_from_another_member(zine):
-    assert "another member" in zine.ask(UWE, f"ADDRESS {ERNA}")
+    assert zine.ask(UWE, f"ADDRESS {ERNA}").says(Message.ADDRESS_TAKEN)
     assert zine.news(ERNA) == []
 
 
@@ -172,7 +176,7 @@ def test_a_yes_may_go_on(zine, answer):
 
 def test_an_unclear_answer_is_asked_about_again(zine):
     forge(zine)
-    assert "no clear yes" in zine.ask(UWE, "Ok, whatever")
+    assert zine.ask(UWE, "Ok, whatever").says(Message.NO_CLEAR_YES)
     zine.ask(UWE, "yes")
     assert zine.order(UWE) == SECOND
 
@@ -186,7 +190,7 @@ def test_a_yes_further_down_the_thread_confirms_nothing(zine):
 
 def test_any_other_reply_takes_back_a_resignation(zine):
     question = zine.ask(UWE, "RESIGN")
-    assert "you stay" in zine.ask(UWE, "OK, I will stay after all.")
+    assert zine.ask(UWE, "OK, I will stay after all.").says(Message.YOU_STAY)
     zine.ask(UWE, "yes", question)
     assert zine.manager(UWE)["active"]
 
@@ -196,8 +200,8 @@ def test_an_attachment_does_not_take_a_forged_mail_to_the_gm(zine):
     mail.add_attachment(b"%PDF-1.4", "application", "pdf", filename="a.pdf")
     zine.deliver(mail)
     zine.tick()
-    assert "Please remove me" in zine.last(UWE) and "cannot read PDF" in zine.last(UWE)
-    assert "unconfirmed" in zine.last(GM) and "remove me" not in zine.last(GM)
+    assert "Please remove me" in zine.last(UWE) and zine.last(UWE).says(Message.CANNOT_READ_PDF)
+    assert zine.last(GM).says(Message.UNCONFIRMED_UNREADABLE) and "remove me" not in zine.last(GM)
 
 
 def test_a_member_cannot_flood_another_address(zine):

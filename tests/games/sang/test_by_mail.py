@@ -5,8 +5,10 @@ import re
 import pytest
 
 from pbem.games.verify import Record, verify
+from pbem.letter import LetterKind
 from tests.games.sang.field import DRAWN, WON
 from tests.harness import GM, compose
+from tests.messages import Message
 
 ANNE, BOB = "anne@example.net", "bob@example.net"
 ROSTER = f"Email;Joueur;Armée;EE;Généraux\n{ANNE};Anne;Gaulois;80;3\n{BOB};Bob;Romains;80,0;3\n"
@@ -33,39 +35,39 @@ def points(zine):
 
 
 def test_a_round_from_the_pairing_to_the_next_form(zine):
-    pairing = zine.last(ANNE, "Your opponent")
+    pairing = zine.last(ANNE, Message.YOUR_OPPONENT)
     receipt = zine.ask(ANNE, filled(pairing), pairing)
-    assert "24 of 80 EE count as 30%" in receipt
-    assert "victory, 150 − 30 120" in receipt
-    copy = zine.last(BOB, "Your opponent's report")
-    assert "Anne beat Bob." in copy
-    assert "if it is not challenged by" in copy
+    assert receipt.says(Message.LOSS_PERCENT, lost=24, ee=80, percent=30)
+    assert receipt.says(Message.VICTORY_POINTS, base=150, percent=30) and "150 − 30 120" in receipt
+    copy = zine.last(BOB, Message.OPPONENTS_REPORT)
+    assert copy.says(Message.BEAT, winner="Anne", loser="Bob")
+    assert copy.says(Message.STANDS_UNLESS_CHALLENGED)
 
     refusal = zine.ask(ANNE, WON.replace("24 EE", "90 EE"))
-    assert "cannot have lost 90 EE out of 80" in refusal
-    assert "Anne scores 120" in refusal
+    assert refusal.says(Message.LOST_TOO_MUCH, lost=90, ee=80)
+    assert refusal.says(Message.SCORES, name="Anne", total=120)
     zine.pass_deadline()
     zine.approve()
     assert points(zine) == [120, 80]
-    issue = zine.last(BOB, "Issue 1")
-    assert "Bob scores 80" in issue
-    assert "In round 2 of 3, you meet Anne." in issue
-    assert "Bob scores 120" in zine.ask(BOB, filled(issue))
+    issue = zine.issue(BOB, 1)
+    assert issue.says(Message.SCORES, name="Bob", total=80)
+    assert issue.says(Message.YOU_MEET, round=2, rounds=3, name="Anne")
+    assert zine.ask(BOB, filled(issue)).says(Message.SCORES, name="Bob", total=120)
     verify(Record(**zine.record(1)))
 
 
 def test_a_challenge_goes_to_the_gm_who_rules_by_mail(zine):
     zine.ask(ANNE, WON)
     zine.ask(BOB, "CHALLENGE: it was a draw")
-    assert "it was a draw" in zine.last(ANNE, "challenged")
+    assert "it was a draw" in zine.last(ANNE, Message.REPORT_CHALLENGED)
     zine.pass_deadline()
-    draft = zine.last(GM, "Draft")
-    assert "Bob objects: “it was a draw”" in draft
+    draft = zine.last(GM, LetterKind.DRAFT)
+    assert draft.says(Message.OBJECTS, name="Bob", reason="it was a draw")
     zine.reply(GM, f"VERDICT Bob:\n{DRAWN}", draft)
     zine.tick()
     zine.approve()
     assert points(zine) == [30, 50]
-    assert "The GM ruled on a battle of issue 1." in zine.last(ANNE, "Issue 1")
+    assert zine.issue(ANNE, 1).says(Message.GM_RULED, issue=1)
 
 
 def test_a_dispute_outlasts_its_issue_and_a_pardon_follows_one(zine):
@@ -77,7 +79,7 @@ def test_a_dispute_outlasts_its_issue_and_a_pardon_follows_one(zine):
     zine.gm("uphold", "Anne")
     zine.play_round()
     assert points(zine) == [150, 100]
-    assert "Earlier disputes, now settled" in zine.last(ANNE, "Issue 2")
+    assert zine.issue(ANNE, 2).says(Message.DISPUTES_SETTLED)
     zine.gm("pardon", "Bob")
     assert [zine.manager(address, "dbm")["nmrs"] for address in (ANNE, BOB)] == [1, 0]
     verify(Record(**zine.record(2)), Record(**zine.record(1)))
@@ -85,7 +87,7 @@ def test_a_dispute_outlasts_its_issue_and_a_pardon_follows_one(zine):
 
 @pytest.mark.parametrize("style", ["quoted", "between", "unmarked"])
 def test_a_form_filled_in_inside_the_quote_is_explained_and_spares_the_nmr(zine, style):
-    pairing = zine.last(ANNE, "Your opponent")
+    pairing = zine.last(ANNE, Message.YOUR_OPPONENT)
     lines = [f"> {line}" for line in filled(pairing).splitlines()]
     if style == "between":
         lines = [line.replace(": ", ":\n") for line in lines]
@@ -93,7 +95,7 @@ def test_a_form_filled_in_inside_the_quote_is_explained_and_spares_the_nmr(zine,
         lines = ["-----Original Message-----", "From: spiel@example.org", "", filled(pairing)]
     zine.deliver(compose(ANNE, "\n".join(["Here!", "", *lines]), In_Reply_To=pairing.id))
     zine.tick()
-    assert "copy the form to the very top" in zine.last(ANNE, "Receipt")
+    assert zine.last(ANNE, LetterKind.RECEIPT).says(Message.COPY_THE_FORM)
     zine.play_round()
     assert [zine.manager(address, "dbm")["nmrs"] for address in (ANNE, BOB)] == [0, 1]
 
@@ -123,10 +125,10 @@ def test_no_mail_of_ours_orders_anything_when_it_comes_back(zine, language):
 def test_a_late_report_counts_only_if_the_gm_accepts_it(zine):
     zine.pass_deadline()
     receipt = zine.ask(ANNE, WON)
-    assert "never kept for the next round" in receipt
-    assert "it is your order for the next round" not in receipt
+    assert receipt.says(Message.LATE_REPORT_NOT_KEPT)
+    assert not receipt.says(Message.TOO_LATE)
     zine.gm("accept", "Anne")
-    assert "Anne has sent this report" in zine.last(BOB)
+    assert zine.last(BOB).says(Message.HAS_REPORTED, name="Anne")
     zine.approve()
     assert points(zine) == [150, 100]
 
@@ -140,10 +142,10 @@ def test_newcomers_join_by_mail_with_their_armies(zine):
         address = f"{name.lower()}@example.net"
         zine.write(address, "JOIN")
         zine.tick()
-        assert "two to four generals" in zine.ask(address, form.format(name, 5))
+        assert zine.ask(address, form.format(name, 5)).says(Message.WRONG_NUMBER_OF_GENERALS)
         zine.reply(address, form.format(name, 3))
         zine.tick()
-    assert "you meet Dora" in zine.last("carl@example.net", "Your opponent")
+    assert zine.last("carl@example.net", Message.YOUR_OPPONENT).says(Message.YOU_MEET, name="Dora")
     assert zine.manager(ANNE, "dbm")["opponent"] == "Bob"
     zine.play_round()
     verify(Record(**zine.record(1)))

@@ -17,6 +17,7 @@ from pbem.store import paths
 from pbem.store.backup import opened
 from pbem.store.disk import StoreError
 from tests.harness import ERNA, OTTO, ROSTER, UWE, Harness
+from tests.messages import Message
 from tests.real_zine import pbem
 
 
@@ -177,8 +178,8 @@ def test_each_approval_is_backed_up_and_the_kept_ones_share_their_files(harness,
 def test_a_failed_backup_stops_no_mailing_is_shown_and_is_made_up_for(harness):
     (harness.home / "backups").write_text("in the way")
     harness.start().play_round(UWE, ERNA, OTTO)
-    assert harness.last(UWE, "Issue 1")
-    assert "automatic backup failed" in harness.status()["concerns"][0]
+    assert harness.issue(UWE, 1)
+    assert harness.concerns().says(Message.BACKUP_FAILED)
     (harness.home / "backups").unlink()
     harness.clock.skip(minutes=11)
     harness.tick()

@@ -2,15 +2,17 @@ import json
 
 import pytest
 
-from pbem.errors import Refused
 from pbem.games.verify import parse_record, verify
+from pbem.letter import LetterKind
 from pbem.office.maintenance import sweeping
 from pbem.office.maintenance.erase import Mask
 from pbem.office.maintenance.imports import import_readers
 from pbem.store import disk, paths
 from pbem.store.disk import StoreError
 from tests.harness import ERNA, FIRST, GM, OTTO, UWE, compose, typed
+from tests.messages import Message
 from tests.real_zine import pbem
+from tests.wording import refused
 
 SECOND_ADDRESS = "u.faust@example.com"
 
@@ -38,7 +40,7 @@ def test_nothing_of_a_manager_is_left_but_what_was_published(harness):
         tx.set_addresses(tx.member_at(UWE), [UWE, SECOND_ADDRESS])
         import_readers(tx, f"email\n{UWE}\nrita@example.com".encode())
     harness.ask(UWE, "My hamster has died.")
-    harness.ask(GM, "Oh dear", harness.last(GM, "Mail from Uwe"))
+    harness.ask(GM, "Oh dear", harness.last(GM, LetterKind.PASSED_ON))
     harness.reply(ERNA, typed(FIRST), Cc=f"Uwe <{UWE.upper()}>")
     encoded = compose(OTTO, "", answers=harness.last(OTTO), date=harness.clock())
     encoded.set_content(f"{typed(FIRST)}\n\nGreetings to {UWE}", cte="base64")
@@ -51,7 +53,7 @@ def test_nothing_of_a_manager_is_left_but_what_was_published(harness):
     harness.news(UWE)
     assert traces(harness, UWE) and traces(harness, "hamster")
 
-    assert "are erased" in harness.ask(GM, f"ERASE {UWE}\nREASON: {UWE} asked for it")
+    assert harness.ask(GM, f"ERASE {UWE}\nREASON: {UWE} asked for it").says(Message.ERASED)
     words = (UWE, SECOND_ADDRESS, "hamster", "gossip", encoded.get_payload().lower()[:40])
     assert traces(harness, *words) == []
     assert [path.name for path in paths.automatic(harness.home)] == ["0002-issue-1"]
@@ -59,7 +61,7 @@ def test_nothing_of_a_manager_is_left_but_what_was_published(harness):
     renumber(harness)
     harness.approve()
     assert traces(harness, *words) == [] and harness.news(UWE) == []
-    assert harness.record(1) == published and harness.last(ERNA, "Issue 2")
+    assert harness.record(1) == published and harness.issue(ERNA, 2)
     verify(*(parse_record(json.dumps(harness.record(issue))) for issue in (2, 1)))
     assert [m["active"] for m in harness.status()["games"]["boxen"]["managers"]] == [
         False,
@@ -77,7 +79,7 @@ def test_unread_and_unsent_mail_goes_too_but_he_may_write_again(harness):
     assert harness.status()["outbox"] == {"pending": 0, "failed": 0}
     harness.write(UWE, "SUBSCRIBE")
     harness.tick()
-    assert "subscribed" in harness.ask(UWE, "YES")
+    assert harness.ask(UWE, "YES").says(Message.SUBSCRIBED)
 
 
 def test_the_command_leaves_nothing_to_a_later_pass(harness):
@@ -105,11 +107,15 @@ def test_an_erasure_that_is_cut_short_is_finished_by_the_next_pass(harness, monk
 
 @pytest.mark.parametrize(
     ("who", "cause"),
-    [("uwe@example.com", "knows nobody"), ("Uwe", "no mail address"), (GM, "GM's")],
+    [
+        ("uwe@example.com", Message.NOBODY_AT_ADDRESS),
+        ("Uwe", Message.NO_ADDRESS),
+        (GM, Message.ERASING_A_GM),
+    ],
 )
 def test_a_slip_erases_nobody(harness, who, cause):
     harness.enrol()
-    with pytest.raises(Refused, match=cause):
+    with refused(cause):
         harness.gm("erase", who)
     assert harness.manager(UWE)["active"]
 

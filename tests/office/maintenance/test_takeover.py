@@ -4,14 +4,17 @@ import json
 
 import pytest
 
-from pbem.errors import PbemError, Refused
+from pbem.errors import PbemError
 from pbem.games.verify import parse_record, verify
 from pbem.office.maintenance import exports, takeover
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.rounds import publishing
 from tests.harness import ERNA, FIRST, OTTO, UWE, Harness, typed
+from tests.messages import Message
 from tests.real_zine import pbem
+from tests.wording import refused
 
+KID_77 = f"{ERNA},Erna,Kid 77,72,140,,,amateur,,,\n"
 ROSTER = f"""email,manager,boxer,strength,points,nmrs,places,class,titles,promoted,retired
 {UWE},Uwe,Jürgen Jab,76.5,230,1,1 1 2,,,,
 {UWE},Uwe,Alter Meister,81,,,,champion,2,2,
@@ -52,7 +55,7 @@ def test_a_game_goes_on_through_its_seasons_end_and_title_night(harness, tmp_pat
     assert (game["season"], game["tournament"], game["champion"]) == (4, 10, "Alter Meister")
     play(harness)
     assert harness.record(40)["games"]["boxen"]["promoted"] == "Jürgen Jab"
-    assert "Opa Aufwärts" in harness.last(UWE, "Issue 40")
+    assert "Opa Aufwärts" in harness.issue(UWE, 40)
 
     # It could move on from here, with its title night still to come.
     other = Harness(tmp_path_factory.mktemp("other"), harness.servers, harness.clock)
@@ -73,8 +76,8 @@ def test_a_game_goes_on_through_its_seasons_end_and_title_night(harness, tmp_pat
     verify(second, first)
     assert 'rel="prev"' not in (harness.home / "issues" / "0040.html").read_text()
     assert "0040.html" in (harness.home / "issues" / "0041.html").read_text()
-    assert "begin with number 40" in harness.ask(UWE, "ISSUE 39")
-    with pytest.raises(Refused, match="no issue 42 yet"):
+    assert harness.ask(UWE, "ISSUE 39").says(Message.ISSUES_BEGIN_LATER, issue=40)
+    with refused(Message.NO_SUCH_ISSUE, issue=42):
         publishing.check_published(harness.zine.read(), 42)
 
 
@@ -86,33 +89,62 @@ def test_a_vacant_title_is_fought_for_and_not_given_to_the_next_winner(harness):
     assert (standings["champion"], standings["title_night"]) == (None, 4)
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "options", "cause"),
-    [
-        ("Profi,0", "champion,1", {}, "line 5: There is one champion only"),
-        ("Profi,0,3", "Profi,0,2", {}, "line 5: Season 2 was won by Alter Meister"),
-        ("Profi,0,3", "Profi,0,4", {}, "line 5: Promoted after season.* 1 to 3"),
-        ("Profi,0,3", "Profi,0,", {}, "line 5: Promoted after season"),
-        ("Profi,0", "Profi,3", {}, "line 5: Titles.* 0 to 2"),
-        ("Profi", "Star", {}, "line 5: The class is"),
-        ("Profi", "", {}, "line 5: An amateur has no titles"),
-        ("84,,", "84,9,", {}, "line 5: .* no ranking points"),
-        ("champion,2", "champion,0", {}, "line 3: A champion has"),
-        ("1,1,3", "1,1,", {}, "line 7: Retired after season"),
-        (f"{ERNA},Erna,Kid 77,72,140,,,amateur,,,\n", "", {}, "line 4: Erna needs an amateur"),
-        ("", "", {"season": "9"}, "line 3: Alter Meister has retired"),
-        ("", "", {"season": "1"}, "line 3: Season 1 has no professionals"),
-        ("", "", {"tournament": "3"}, "line 2: .* more places"),
-        ("", "", {"tournament": "11"}, "--set: Tournament.* 1 to 10"),
-        ("", "", {"saison": "2"}, "takes season and tournament"),
-        ("", "", {"issue": 0}, "--issue must be"),
-    ],
-)
-def test_a_game_that_cannot_be_is_refused_whole(harness, old, new, options, cause):
-    with pytest.raises(PbemError, match=cause):
-        take_over(harness, ROSTER.replace(old, new), **options)
+def out_of_range(what, most):
+    return Message.NUMBER_OUT_OF_RANGE, {"what": what, "least": 1, "most": most}
+
+
+def assert_untouched(harness):
     status = harness.status()
     assert (status["issue"], status["games"]["boxen"]["season"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause", "facts"),
+    [
+        ("Profi,0", "champion,1", 5, Message.ONE_CHAMPION_ONLY, {}),
+        ("Profi,0,3", "Profi,0,2", 5, Message.SEASON_WON, {"season": 2, "boxer": "Alter Meister"}),
+        ("Profi,0,3", "Profi,0,4", 5, *out_of_range(Message.PROMOTED_AFTER, 3)),
+        ("Profi,0,3", "Profi,0,", 5, *out_of_range(Message.PROMOTED_AFTER, 3)),
+        ("Profi,0", "Profi,3", 5, Message.COUNT_OUT_OF_RANGE, {"what": Message.TITLES, "most": 2}),
+        ("Profi", "Star", 5, Message.UNKNOWN_CLASS, {}),
+        ("Profi", "", 5, Message.AMATEUR_WITH_TITLES, {}),
+        ("84,,", "84,9,", 5, Message.PRO_WITH_POINTS, {}),
+        ("champion,2", "champion,0", 3, Message.CHAMPION_WITHOUT_TITLE, {}),
+        ("1,1,3", "1,1,", 7, Message.NUMBER_OUT_OF_RANGE, {"what": Message.RETIRED_AFTER}),
+        (KID_77, "", 4, Message.NEEDS_AN_AMATEUR, {"manager": "Erna"}),
+    ],
+)
+def test_a_roster_that_cannot_be_is_refused_whole(harness, old, new, line, cause, facts):
+    with refused(cause, **facts) as error:
+        take_over(harness, ROSTER.replace(old, new))
+    assert f"line {line}: " in str(error.value)
+    assert_untouched(harness)
+
+
+@pytest.mark.parametrize(
+    ("options", "place", "cause", "facts"),
+    [
+        ({"season": "9"}, "line 3", Message.HAS_RETIRED, {"boxer": "Alter Meister"}),
+        ({"season": "1"}, "line 3", Message.NO_PROS_IN_SEASON_1, {}),
+        ({"tournament": "3"}, "line 2", Message.TOO_MANY_PLACES, {}),
+        ({"tournament": "11"}, "--set", *out_of_range(Message.TOURNAMENT, 10)),
+    ],
+)
+def test_a_position_that_cannot_be_is_refused_whole(harness, options, place, cause, facts):
+    with refused(cause, **facts) as error:
+        take_over(harness, **options)
+    assert f"{place}: " in str(error.value)
+    assert_untouched(harness)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"saison": "2"}, "takes season and tournament"), ({"issue": 0}, "--issue must be")],
+)
+def test_a_wrong_option_is_refused(harness, options, cause):
+    with pytest.raises(PbemError, match=cause):
+        take_over(harness, **options)
+    assert_untouched(harness)
 
 
 @pytest.mark.parametrize(("issue", "cause"), [(41, "at issue 40 already"), (40, "has begun here")])

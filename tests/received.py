@@ -1,0 +1,90 @@
+"""A mail from the zine, as its recipient gets it."""
+
+import email
+import email.policy
+import re
+from datetime import datetime
+from functools import cached_property
+
+from pbem.issue import Issue
+from pbem.letter import LetterKind
+from pbem.text import Moment
+from tests.messages import Message
+from tests.wording import Wording
+
+
+class Received:
+    """`phrase in mail` searches the text as sent, and `says` asks the letter behind it."""
+
+    def __init__(self, raw, harness=None):
+        self.raw, self._harness = raw, harness
+        self.letter = None  # the harness finds it by the token
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=email.policy.default)
+
+    @cached_property
+    def subject(self):
+        return str(self.message["Subject"])
+
+    @cached_property
+    def id(self):
+        return str(self.message["Message-ID"]).strip()
+
+    @cached_property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @cached_property
+    def token(self):
+        found = re.search(rb"(?im)^Message-ID:\s*<(\w+)", self.raw)
+        return found and found[1].decode()
+
+    @property
+    def kind(self):
+        return self.letter.kind
+
+    @property
+    def language(self):
+        """The letter's language, in which its subject must have been printed."""
+        assert self._translator(self.letter.subject) in self.subject
+        return self.letter.to.language
+
+    @property
+    def issue_number(self):
+        return self.letter.subject.args["issue"]
+
+    def is_about(self, about):
+        if isinstance(about, LetterKind):
+            return self.kind == about
+        if isinstance(about, Message):
+            return Wording(self.letter.subject, self.subject, self._translator).says(about)
+        return about in self.subject
+
+    def says(self, message, **facts):
+        """In its subject, its body or the issue that it carries. See `Wording.says`."""
+        content = [self.letter.subject, self.letter.body]
+        if self.kind == LetterKind.ISSUE:
+            content.append(
+                Issue.model_validate_json(self._harness.zine.store.file(self.letter.issue))
+            )
+        printed = f"{self.subject}\n{self.text}"
+        return Wording(content, printed, self._translator).says(message, **facts)
+
+    def names_time(self, local_time):
+        """Whether it prints a time such as "2027-01-08 20:00", in its reader's language."""
+        zone = self._harness.zine.settings.zine.timezone
+        moment = Moment(at=datetime.fromisoformat(local_time).replace(tzinfo=zone))
+        return " ".join(self._translator(moment).split()) in self
+
+    @property
+    def _translator(self):
+        return self._harness.translator(self.letter.to.language)
+
+    def __contains__(self, phrase):
+        """Ignores where lines were wrapped."""
+        return phrase in " ".join(self.text.replace("¦", " ").split())
+
+    def __repr__(self):
+        return f"{self.subject}\n{self.text[:1500]}"
