@@ -9,7 +9,7 @@ from email.utils import format_datetime, make_msgid
 from pbem.app import App, open_zine
 from pbem.letter import LetterKind
 from pbem.office.gm import actions, review
-from pbem.office.maintenance.imports import import_roster
+from pbem.office.maintenance.imports import import_readers, import_roster
 from pbem.office.views.status import status
 from pbem.office.zine.outbox import Outbox
 from pbem.translation import Translator
@@ -120,6 +120,10 @@ class Harness:
     def enrol(self, roster=ROSTER, game="boxen"):
         with self.zine.transaction() as tx:
             import_roster(tx, tx.games[game], roster.encode())
+
+    def add_readers(self, *addresses):
+        with self.zine.transaction() as tx:
+            import_readers(tx, "\n".join(["email", *addresses]).encode())
 
     def start(self, roster=ROSTER):
         """Enrols, and marks everyone's welcome as read."""

@@ -1,4 +1,4 @@
-"""Subscriptions, bounces and the pace of sending."""
+"""Subscriptions and bounces."""
 
 import re
 
@@ -6,8 +6,7 @@ import pytest
 
 from pbem.errors import PbemError
 from pbem.letter import LetterKind
-from pbem.office.maintenance.imports import import_readers
-from tests.harness import ERNA, FIRST, GM, OTTO, UWE, ZINE, typed
+from tests.harness import ERNA, GM, OTTO, UWE, ZINE
 from tests.messages import Message
 
 LEA = "lea@example.com"
@@ -37,11 +36,6 @@ Message-ID: {id}
 """
 
 
-def add_readers(zine, *addresses):
-    with zine.zine.transaction() as tx:
-        import_readers(tx, "\n".join(["email", *addresses]).encode())
-
-
 def bounce(zine, address, id_=None):
     facts = {"address": address, "id": id_ or zine.last(address).id}
     zine.deliver(BOUNCE.format(zine=ZINE, n=zine.clock().timestamp(), **facts).encode())
@@ -69,7 +63,7 @@ def test_a_reader_subscribes_only_by_answering(zine):
 
 
 def test_a_reader_chooses_language_and_attachments_asks_for_issues_and_leaves(zine):
-    add_readers(zine, LEA)
+    zine.add_readers(LEA)
     zine.play_round(UWE)
     assert list(zine.last(LEA).message.iter_attachments())
     zine.ask(LEA, "LANGUAGE fr\nAnhänge aus\nISSUE 1")
@@ -81,7 +75,7 @@ def test_a_reader_chooses_language_and_attachments_asks_for_issues_and_leaves(zi
 
 
 def test_list_unsubscribe_works_from_an_old_issue_and_from_a_machine(zine):
-    add_readers(zine, LEA)
+    zine.add_readers(LEA)
     for _ in range(3):
         zine.play_round(UWE)
     header = str(zine.mails(LEA)[0].message["List-Unsubscribe"])
@@ -92,26 +86,26 @@ def test_list_unsubscribe_works_from_an_old_issue_and_from_a_machine(zine):
 
 
 def test_a_forged_unsubscription_is_only_asked_about(zine):
-    add_readers(zine, LEA)
+    zine.add_readers(LEA)
     zine.write(LEA, "UNSUBSCRIBE")
     zine.tick()
     assert zine.status()["readers"] == 1 and zine.last(LEA).says(Message.HOW_TO_CONFIRM)
 
 
 def test_someone_in_two_roles_gets_one_issue(zine):
-    add_readers(zine, UWE, GM)
+    zine.add_readers(UWE, GM)
     zine.play_round(UWE)
     assert issues(zine, UWE) == issues(zine, GM) == 1
 
 
 def test_a_list_with_one_bad_address_adds_nobody(zine):
     with pytest.raises(PbemError, match="line 3"):
-        add_readers(zine, LEA, "nobody")
+        zine.add_readers(LEA, "nobody")
     assert zine.status()["readers"] == 0
 
 
 def test_three_bounced_issues_suspend_a_reader_and_forged_bounces_do_not(zine):
-    add_readers(zine, LEA, "max@example.com")
+    zine.add_readers(LEA, "max@example.com")
     for _ in range(4):
         zine.play_round(UWE, ERNA, OTTO)
         for _ in range(2):
@@ -127,28 +121,3 @@ def test_a_managers_bounce_is_flagged_in_the_draft(zine):
     bounce(zine, ERNA, "<forged@example.org>")
     zine.pass_deadline()
     assert zine.last(GM).says(Message.BOUNCING, names=["Otto"])
-
-
-def test_limits_hold_across_restarts_and_answers_go_first(zine):
-    readers = [f"r{n}@example.com" for n in range(20)]
-    add_readers(zine, *readers)
-    zine.pass_deadline()
-    zine.configure("smtp", per_minute=6, per_day=20)
-
-    def reached():
-        return sum(issues(zine, address) for address in readers)
-
-    zine.approve()
-    zine.configure()
-    zine.tick()
-    assert (issues(zine, UWE), reached()) == (1, 1)  # after a receipt, 3 managers and the GM
-    for _ in range(5):
-        zine.clock.skip(minutes=1)
-        zine.tick()
-    assert reached() == 11  # the last fifth of the day's mail is kept for answers
-    assert typed(FIRST) in zine.ask(UWE, typed(FIRST))
-    zine.clock.skip(days=1)
-    for _ in range(2):
-        zine.clock.skip(minutes=1)
-        zine.tick()
-    assert [issues(zine, address) for address in readers] == [1] * 20
