@@ -9,7 +9,7 @@ from pbem.cli.common import AsJson, read_file, show, show_json
 from pbem.errors import PbemError
 
 if TYPE_CHECKING:
-    from pbem.games.sang.admin.battle_file import Sheet
+    from pbem.games.sang.admin.battle_file import BattleFile
 
 
 def score(
@@ -17,33 +17,33 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score one « 200 pour sang » battle, and show the working."""
-    from pbem.games.sang.admin.battle_file import read_sheet
+    from pbem.games.sang.admin.battle_file import read_battle_file
     from pbem.reading.files import read_text
 
     content = typer.get_binary_stream("stdin").read() if str(file) == "-" else read_file(file)
     try:
-        sheet = read_sheet(read_text(content))
+        battle = read_battle_file(read_text(content))
     except PbemError as error:
         raise PbemError(f"{file}: {error}") from None
     if as_json:
-        show_json(sheet.scores())
+        show_json(battle.scores())
     else:
-        _show(sheet)
+        _show(battle)
 
 
-def _show(sheet: "Sheet") -> None:
+def _show(battle: "BattleFile") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
     from pbem.games.sang.admin.battle_file import NAMES
     from pbem.games.sang.orders.model import Report
-    from pbem.games.sang.report.score_explanation import outcome, working
+    from pbem.games.sang.report.score_explanation import outcome, score_tables
     from pbem.translation import Translator
 
     english, console = Translator(), Console(highlight=False, markup=False)
-    show(english(outcome(Report(battle=sheet), NAMES)))
-    for side in working(sheet, NAMES, sheet):
+    show(english(outcome(Report(battle=battle), NAMES)))
+    for side in score_tables(battle, NAMES, battle):
         name, how, points = map(english, side.head)
         table = Table(name, how, Column(points, justify="right"), box=box.SIMPLE_HEAD)
         for row in side.rows:

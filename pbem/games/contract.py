@@ -1,8 +1,11 @@
-"""All that the office knows of a game.
+"""The `Game` class, which every game implements, and the values that go in and out of it.
 
-A game keeps its standings in a state and turns lines of mail into orders. The office stores
-both, and alone decides whose mail is believed, which order is the later and which is late.
-Orders change nothing until the round is resolved, so a draft can be made again at any time.
+A game keeps its standings in a state, and turns lines of mail into orders. The office, the part
+of the program that runs the zine, stores both. It also decides whose mail is believed, which of
+two orders is the later, and which came too late, so a game need not.
+
+An order changes nothing until `resolve` plays the round. That lets the office make the draft of
+an issue again at any time. `docs/adding-a-game.md` says when each method is called.
 """
 
 from abc import ABC, abstractmethod
@@ -19,12 +22,12 @@ from pbem.games.dice import Dice
 from pbem.lines import Line
 from pbem.text import Text, Words
 
-PlayerId: TypeAlias = str  # opaque, and safe to publish
+PlayerId: TypeAlias = str  # made up by the office; it holds no address, so it may be published
 Json: TypeAlias = dict[str, JsonValue]
 
 
 class GameSettings(BaseModel, extra="forbid", frozen=True):
-    """A `[games.ID]` table. A game adds its own keys."""
+    """The game's `[games.ID]` table in `pbem.toml`. Subclass it to add keys of your own."""
 
     rules: str
     title: str | None = None
@@ -37,19 +40,19 @@ O = TypeVar("O", bound=BaseModel)  # noqa: E741
 
 @dataclass(frozen=True)
 class Column:
-    """A fact about a new player: a roster's column, and a line of the form for joining."""
+    """Something that a game asks of a new player, as a roster's column or in the joining form."""
 
     key: str
-    label: Text  # understood as a header in every language, beside `key` and `aliases`
+    label: Text  # a roster may head the column with this in any language, `key` or an alias
     aliases: tuple[str, ...] = ()
     required: bool = False
-    by_mail: bool = False  # a newcomer may state it himself
-    repeats: bool = False  # each value is a row of its own
+    by_mail: bool = False  # it is on the joining form; otherwise only the GM can fill it in
+    repeats: bool = False  # a player may have several, and each becomes a row of his entry
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A new player, with his rows of the roster: stripped values by column key, none empty."""
+    """A new player. Each of his rows maps `Column.key` to stripped text; empty cells are absent."""
 
     player: PlayerId
     name: str
@@ -57,6 +60,8 @@ class Entry:
 
 
 class BadEntry(Refused):
+    """Refuses a new player. `row` is the index of the faulty row in his entry."""
+
     def __init__(self, reason: Words, player: PlayerId, row: int = 0) -> None:
         super().__init__(reason)
         self.player = player
@@ -64,18 +69,24 @@ class BadEntry(Refused):
 
 
 class GameFull(BadEntry):
-    """The entry is good, and may wait for a place."""
+    """Nothing is wrong with the entry, but no seat is free. An applicant may wait for one."""
 
 
 @dataclass(frozen=True)
 class Filed(Generic[O]):
+    """An order that counts, with the time at which its mail arrived."""
+
     order: O
     arrived: datetime
 
 
 @dataclass(frozen=True)
 class Round(Generic[S, O]):
-    """A game as it stands before a deadline. Times are in the zine's time zone."""
+    """A game as it stands before a deadline. Times are in the zine's time zone.
+
+    Orders are filed in slots, which the game names: "bid", say, or one for each of a player's
+    pieces. A new order replaces the one that he had in the same slot.
+    """
 
     issue: int
     deadline: datetime
@@ -85,15 +96,15 @@ class Round(Generic[S, O]):
 
 @dataclass(frozen=True)
 class Finding(Generic[O]):
-    """What a game made of some lines: orders, a problem, or a question that it answers."""
+    """What a game found in some lines of a mail: orders, a problem, or a request to answer."""
 
-    lines: frozenset[int]
+    lines: frozenset[int]  # their `Line.number`s
     label: Words  # what the lines were taken for, in a few words
-    orders: Mapping[str, O] = field(default_factory=dict)  # a slot holds one order, the latest
-    problem: Words | None = None  # a refusal or a question
+    orders: Mapping[str, O] = field(default_factory=dict)  # by slot
+    problem: Words | None = None  # why the lines are refused, or a question to their writer
     details: Sequence[Block] = ()  # for the receipt: help with the problem, or the answer
-    tried: bool = False  # the problem is a try at what he owes, and spares him the NMR
-    named: bool = False  # the lines name something of his here, so no other game is meant
+    tried: bool = False  # the lines were a failed attempt at an order, which spares him the NMR
+    named: bool = False  # the lines name, say, his boxer, so they are not for another game
 
 
 @dataclass(frozen=True)
@@ -107,19 +118,26 @@ class Notice:
 
 @dataclass(frozen=True)
 class Outcome(Generic[S]):
-    state: S
-    record: Json  # public: all inputs, a rules version and all results
+    """What comes of a round. It takes effect when the GM approves the draft."""
+
+    state: S  # the next round starts from this
+    record: Json  # is published, and needs all inputs, the rules' version and all results
     report: Sequence[Block]  # the game's section of the issue, under a title set by the office
-    nmrs: Sequence[PlayerId] = ()
+    nmrs: Sequence[PlayerId] = ()  # who got an NMR ("no move received") in this round
     expelled: Sequence[PlayerId] = ()
-    personal: Mapping[PlayerId, Sequence[Block]] = field(default_factory=dict)  # atop his issue
-    story: Story | None = None
-    pages: Sequence[Page] = ()
+    # News for one player, printed at the top of his own copy of the issue.
+    personal: Mapping[PlayerId, Sequence[Block]] = field(default_factory=dict)
+    story: Story | None = None  # offered for the front page
+    pages: Sequence[Page] = ()  # for the zine's web archive
 
 
 @dataclass(frozen=True)
 class GameAction(Generic[S]):
-    """A GM's ruling on the state. `run` takes the fields' values and returns what to print."""
+    """A command that the game adds for the GM, such as correcting a score.
+
+    `run` gets the state and the text typed for each of `fields`. It changes the state in place,
+    and returns the sentence that the issue prints about the ruling.
+    """
 
     name: str
     keywords: tuple[str, str, str]  # German, English, French; alternatives after commas
@@ -130,7 +148,7 @@ class GameAction(Generic[S]):
 
 @dataclass(frozen=True)
 class RoundAction(Generic[S, O]):
-    """A `GameAction` that must see the round's orders. It too changes only the state."""
+    """Like `GameAction`, but `run` also sees the round's orders. It may change only the state."""
 
     name: str
     keywords: tuple[str, str, str]
@@ -140,11 +158,16 @@ class RoundAction(Generic[S, O]):
 
 
 class Game(ABC, Generic[C, S, O]):
-    """Methods that return nothing change the state in place, or raise `Refused` and leave it."""
+    """A game's rules. `C`, `S` and `O` are the models of its settings, its state and an order.
+
+    Methods that return nothing change the state in place, or raise `Refused` and leave it as it
+    was. `seats.SeatedGame` is a subclass that has `players`, `leave` and `rename` written already.
+    """
 
     name: ClassVar[str]
     columns: ClassVar[Sequence[Column]] = ()  # beside `email` and `manager`
-    never_carried_over: ClassVar[Text | None] = None  # says so, if `carry_over` keeps nothing
+    # If `carry_over` never keeps a late order, this sentence tells its sender so.
+    never_carried_over: ClassVar[Text | None] = None
     position: ClassVar[Sequence[str]] = ()  # the keys of `status` that `take_up` can set
     settings_type: type[C]
     state_type: type[S]
@@ -156,35 +179,40 @@ class Game(ABC, Generic[C, S, O]):
     # Joining and leaving
 
     @abstractmethod
-    def new_state(self) -> S: ...
+    def new_state(self) -> S:
+        """The state of a game that nobody has joined yet."""
 
     def check_settings(self, state: S) -> None:
-        """Refuses settings that this running game cannot change to."""
+        """Raises `Refused` if the GM has changed a setting that must stay while the game runs."""
 
     @abstractmethod
     def enrol(self, state: S, entries: Sequence[Entry]) -> None:
-        """Adds all of them, or raises `BadEntry`."""
+        """Adds all the new players, or raises `BadEntry` and adds none."""
 
     def take_up(self, state: S, position: Mapping[str, str]) -> None:
-        """Before the first `enrol`: how far the game has been played elsewhere, as typed."""
+        """Continues a game that was begun elsewhere. It is called before the first `enrol`.
+
+        `position` holds what the GM typed for each key, such as the number of the season.
+        """
 
     def roster(self, state: S, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
-        """The rows that would enrol him as he stands. Unpublished orders only if `reveal`."""
+        """His rows in an exported roster. They may hold unpublished orders only if `reveal`."""
         raise Refused(f"{self.name} cannot export a roster.")
 
     def begin(self, state: S, secret: bytes) -> Sequence[Notice]:
-        """Follows every `enrol`. The secret is new and may be published, for a first draw."""
+        """Is called after every `enrol`, with a new secret for a first draw. It may be printed."""
         return ()
 
     @abstractmethod
-    def leave(self, state: S, player: PlayerId) -> None: ...
+    def leave(self, state: S, player: PlayerId) -> None:
+        """He has resigned, or the GM has removed him."""
 
     def rename(self, state: S, player: PlayerId, name: str) -> None:
-        """Someone else has taken his seat. For a game that keeps its players' names."""
+        """The GM has given the seat to someone else. Override this if the state holds names."""
 
     @abstractmethod
     def players(self, state: S) -> Mapping[PlayerId, bool]:
-        """Everyone who is listed, and whether he still plays."""
+        """Everyone whom the state lists, with True for those who still play."""
 
     # Orders
 
@@ -192,15 +220,20 @@ class Game(ABC, Generic[C, S, O]):
     def claim(
         self, round_: Round[S, O], player: PlayerId, lines: Sequence[Line], arrived: datetime
     ) -> Sequence[Finding[O]]:
-        """Reads the new and old lines that are no press and no command of the office.
+        """Finds this game's orders in a player's mail, and changes nothing.
 
-        The player is listed, but may have left: then all that he tries is a problem.
+        Press and the office's commands are taken out already. `Line.origin` tells what he has
+        just written from older text. If he has left the game, answer each order with a problem.
         """
 
     def misplaced(
         self, round_: Round[S, O], player: PlayerId, lines: Sequence[Line]
     ) -> Sequence[Finding[O]]:
-        """If `claim` found nothing: problems, never orders, in the lines with the quoted ones."""
+        """Looks for an order that he typed into the quoted text, where it does not count.
+
+        It is called if `claim` found nothing, and also gets the quoted lines. Return a problem
+        that tells him so, and never an order.
+        """
         return ()
 
     @abstractmethod
@@ -209,10 +242,10 @@ class Game(ABC, Generic[C, S, O]):
 
     @abstractmethod
     def describe(self, round_: Round[S, O], player: PlayerId, order: O) -> Sequence[Block]:
-        """The order as understood, with any warning. It may be late, and not in the round."""
+        """Repeats an order for his receipt, with any warning. A late one is not in `round_`."""
 
     def notices(self, round_: Round[S, O], player: PlayerId, order: O) -> Sequence[Notice]:
-        """Mail to other players about an order that now counts."""
+        """Mail to other players about an order that was just filed, such as a copy of it."""
         return ()
 
     @abstractmethod
@@ -221,7 +254,7 @@ class Game(ABC, Generic[C, S, O]):
 
     @abstractmethod
     def owed(self, round_: Round[S, O], player: PlayerId) -> Sequence[Words]:
-        """What to remind him of."""
+        """The orders that he has yet to send, for his reminder."""
 
     @abstractmethod
     def misses(self, round_: Round[S, O], player: PlayerId) -> bool:
@@ -235,16 +268,23 @@ class Game(ABC, Generic[C, S, O]):
 
     @abstractmethod
     def resolve(self, round_: Round[S, O], dice: Dice, excused: Set[PlayerId]) -> Outcome[S]:
-        """A pure function: the round's state stays as it is. The excused get no NMR."""
+        """Plays the round. The players in `excused` must get no NMR.
+
+        It runs again for each new draft. So it must work on a copy of the state, and take all
+        chance from `dice`.
+        """
 
     @abstractmethod
     def carry_over(self, state: S, player: PlayerId, order: O) -> O | None:
-        """What becomes of a late order in the next round, whose state this is."""
+        """Turns a late order into one for the next round, whose `state` is given. None drops it."""
 
     @classmethod
     @abstractmethod
     def replay(cls, record: Json, dice: Dice) -> Json:
-        """The record as it follows from its own inputs. Raises `Refused` if they are unfit."""
+        """Plays a record's inputs again, and returns the record that follows from them.
+
+        `pbem verify` compares the two. Raises `Refused` if the inputs are damaged.
+        """
 
     # For the GM and the players
 
@@ -261,7 +301,7 @@ class Game(ABC, Generic[C, S, O]):
 
     @abstractmethod
     def player_status(self, round_: Round[S, O], player: PlayerId, *, reveal: bool) -> Json:
-        """His keys there, beside `email`, `name` and `active`. Open orders only if `reveal`."""
+        """His keys in `pbem status --json`. They may show this round's orders only if `reveal`."""
 
     @abstractmethod
     def profile(self, state: S, player: PlayerId) -> Sequence[Block]:
@@ -269,14 +309,15 @@ class Game(ABC, Generic[C, S, O]):
 
     @abstractmethod
     def how_to_order(self) -> Sequence[Block]:
-        """The one thing that a player must know, for welcomes and reminders."""
+        """A short example of an order, for welcomes and reminders."""
 
     @abstractmethod
     def commands(self) -> Sequence[Block]:
         """The game's part of the answer to `HELP`."""
 
     @abstractmethod
-    def rules(self) -> Sequence[Block]: ...
+    def rules(self) -> Sequence[Block]:
+        """The answer to `RULES`."""
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any]

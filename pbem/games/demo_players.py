@@ -1,4 +1,4 @@
-"""How a game takes part in the demo, which knows its rules no more than the office does."""
+"""What a game gives the demo, so that the demo can play it without knowing its rules."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Script:
     """What the simulated people write in one round."""
 
     mails: Sequence[tuple[str, str]]  # a player's name, and his text
-    news: Sequence[str]  # progress lines for when the mails are answered
+    news: Sequence[str]  # what the demo prints once the mails are answered
     rulings: Sequence[str] = ()  # the GM's commands in reply to the draft
 
 
@@ -24,4 +24,4 @@ class DemoPlayers:
     columns: str  # of its roster, after `email` and `manager`
     players: dict[str, str]  # each name with the rest of its row
     script: Callable[[Round[Any, Any], Random], Script]
-    review: Callable[[Json], Sequence[str]]  # progress lines from its part of the record
+    review: Callable[[Json], Sequence[str]]  # what the demo prints about the game's record

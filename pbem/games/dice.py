@@ -29,7 +29,7 @@ class Dice:
 
     def roll(self, sides: int, *purpose: str | int) -> int:
         """A number from 1 to `sides`."""
-        # Numbers in the incomplete last stretch would favour low rolls.
+        # 2**64 is seldom a multiple of `sides`. The numbers left over would favour low rolls.
         fair = _RANGE - _RANGE % sides
         numbers = (self._number(*purpose, counter) for counter in count())
         return next(number for number in numbers if number < fair) % sides + 1

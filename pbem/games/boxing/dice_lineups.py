@@ -22,7 +22,7 @@ def gm_lineup(rolls: Iterator[int]) -> Lineup:
 
 
 def fallback_lineup(strength: float, dice: Dice) -> Lineup:
-    """Rolled, then moved point by point to his strength: rolling again might never get there."""
+    """Rolls twelve values, then adjusts them to his strength, which rolls alone may never hit."""
     values = _values(d10s(dice), ROUNDS)
     gap = min(int(strength), DEAREST) - sum(values)
     step = 1 if gap > 0 else -1

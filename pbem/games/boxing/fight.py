@@ -60,7 +60,7 @@ class Fight:
 
 
 def course(a: Lineup, b: Lineup) -> Fight:
-    """The fight as it goes when every K.O. roll fails that can."""
+    """The fight as it goes if no K.O. roll succeeds, unless its chance is 100%."""
     rounds: list[FightRound] = []
     landed = {"a": 0, "b": 0}
     weak_a = weak_b = 0
@@ -89,7 +89,7 @@ def course(a: Lineup, b: Lineup) -> Fight:
 
 
 def fight(a: Lineup, b: Lineup, dice: Dice) -> Fight:
-    """The dice are those of this fight's place in the bracket."""
+    """`dice` must be for this fight alone, as `Dice.within` makes them, or rolls would repeat."""
     planned = course(a, b)
     rounds: list[FightRound] = []
     for number, round_ in enumerate(planned.rounds, 1):

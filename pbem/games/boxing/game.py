@@ -5,10 +5,9 @@ from datetime import datetime
 
 from pbem.document import Block
 from pbem.errors import Refused
-from pbem.games.boxing import closing
+from pbem.games.boxing import turn_inputs
 from pbem.games.boxing.admin import actions, membership, takeover
 from pbem.games.boxing.admin.status import game_status, manager_status
-from pbem.games.boxing.closing import BoxingRound
 from pbem.games.boxing.letters import manual, receipts
 from pbem.games.boxing.letters.personal import personal_boxes
 from pbem.games.boxing.orders import claims
@@ -20,6 +19,7 @@ from pbem.games.boxing.report.section import resting, section
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
 from pbem.games.boxing.turn import play
+from pbem.games.boxing.turn_inputs import BoxingRound
 from pbem.games.contract import Entry, Finding, GameAction, Json, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.seats import SeatedGame
@@ -74,10 +74,10 @@ class Boxing(SeatedGame[Settings, State, Order]):
         return receipts.owed(round_, player)
 
     def misses(self, round_: BoxingRound, player: PlayerId) -> bool:
-        return closing.misses(round_, player)
+        return turn_inputs.misses(round_, player)
 
     def resolve(self, round_: BoxingRound, dice: Dice, excused: Set[PlayerId]) -> Outcome[State]:
-        inputs, not_named = closing.close(round_, self.settings, excused)
+        inputs, not_named = turn_inputs.close(round_, self.settings, excused)
         results = play(inputs, dice)
         record = public_record(results)
         if results.tournament is None:
@@ -96,7 +96,7 @@ class Boxing(SeatedGame[Settings, State, Order]):
         )
 
     def carry_over(self, state: State, player: PlayerId, order: Order) -> Order | None:
-        return closing.carry_over(state, player, order)
+        return turn_inputs.carry_over(state, player, order)
 
     @classmethod
     def replay(cls, record: Json, dice: Dice) -> Json:

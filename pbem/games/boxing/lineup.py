@@ -100,7 +100,7 @@ def nearest_legal(values: Sequence[int], strength: float) -> Lineup:
         if pool[value]:
             pool[value] -= 1
             mended[index] = value
-    # What had to change is paired off in rising order, which moves the fewest points.
+    # The lowest changed round gets the lowest new value, and so on. That moves the fewest points.
     changed = sorted(set(range(len(given))) - set(mended), key=given.__getitem__)
     mended |= zip(changed, sorted(pool.elements()), strict=True)
     lineup = [mended[index] for index in range(len(given))]

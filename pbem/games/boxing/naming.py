@@ -10,7 +10,7 @@ from pbem.text import Text, _
 
 _MOST_NUMBERS = 3
 _GM_BOXER = re.compile(r"gm\W*boxer\W*\d*")
-# Eleven and thirteen names: every pair comes up before one repeats.
+# The lists' lengths, 11 and 13, share no factor, so every pair comes up before one repeats.
 _FIRST = "Benno Kalle Rudi Toni Hotte Fiete Manni Ede Jupp Olli Sepp"
 _LAST = "Blitz Amboss Komet Donner Granit Orkan Dampf Haken Zunder Wirbel Kolben Funke Rammbock"
 

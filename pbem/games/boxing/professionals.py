@@ -14,7 +14,7 @@ SEASONS_AS_PRO = 6
 
 @dataclass(frozen=True)
 class TitleNight:
-    season: int  # the finished one, to which it is credited
+    season: int  # the season that has just ended, whose title is at stake
     holder: str | None  # None if the title was vacant
     draw: Sequence[Entrant]  # the challengers who fought; the first have the byes
     byes: int

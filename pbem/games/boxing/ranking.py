@@ -26,8 +26,8 @@ def credit(boxer: Boxer, place: int) -> None:
 
 
 def in_ranking_order(state: State) -> list[Boxer]:
-    """All share one divisor, so the points alone give the order of the averages."""
-    # Of two sorted lists, the one with more of the best place at which they differ is smaller.
+    """Sorts by points. All averages have the same divisor, so they are in the same order."""
+    # Comparing the sorted places puts more first places ahead, then more second places, and so on.
     return sorted(
         state.active_boxers("amateur"),
         key=lambda boxer: (-boxer.points, [*sorted(boxer.places), inf], boxer.places[-1:]),

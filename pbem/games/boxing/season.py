@@ -1,4 +1,4 @@
-"""A season's end: promotion, ageing, the new talent, and a clean slate."""
+"""A season's end: promotion, ageing, the new talent, and the reset of points and NMRs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def end_season(state: State) -> SeasonEnd:
     has_title = _has_title(state)
     if winner:
         winner.career, winner.promoted_after = "pro", state.season
-    # Those who have left age too, so that a pardon brings back no youngsters.
+    # Those who have left age too, or a pardon would bring them back too strong.
     for manager in state.managers.values():
         manager.nmrs = []
         for boxer in manager.boxers:
@@ -63,7 +63,7 @@ def end_season(state: State) -> SeasonEnd:
 
 
 def _has_title(state: State) -> bool:
-    """A game that was taken over may know its professionals, but none of its champions."""
+    """Whether there has been a champion. An imported game may have only professionals to show."""
     boxers = (boxer for manager in state.managers.values() for boxer in manager.boxers)
     return bool(state.titles) or any(boxer.career != "amateur" for boxer in boxers)
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from pbem.games.contract import GameSettings
 
-MOST_BOXERS = 1024  # amateurs: professionals take no slot
+MOST_BOXERS = 1024  # only amateurs are counted
 LONGEST_SEASON = 1000
 
 

@@ -17,14 +17,14 @@ from pbem.text import Text
 
 BASE_STRENGTH = 70
 MOST_DEADLINES_AWAY = 3
-LARGEST = 10**6  # no game gets there, but a damaged record might
+LARGEST = 10**6  # more than any game reaches, so a larger number marks a damaged record
 
 Count: TypeAlias = Annotated[int, Field(ge=0, le=LARGEST)]
 Strength: TypeAlias = Annotated[float, Field(ge=BASE_STRENGTH, le=LARGEST, multiple_of=0.5)]
 
 
 class Boxer(BaseModel):
-    id: Count  # never reused; it outlasts a talent's change of name
+    id: Count  # never reused, and the same after a talent is renamed
     name: str
     strength: Strength = float(BASE_STRENGTH)
     career: Literal["amateur", "pro", "retired"] = "amateur"
@@ -32,8 +32,8 @@ class Boxer(BaseModel):
     places: list[Count] = []  # this season's, in order of time
     promoted_after: Count = 0  # the season that he won
     titles: Count = 0
-    unnamed: bool = False  # a talent with the GM's name, until his first fight
-    lineup: Lineup | None = None  # his last; it may be too dear by now
+    unnamed: bool = False  # a talent whom the GM has named and who has not fought yet
+    lineup: Lineup | None = None  # his last, which he may no longer have the strength for
 
     @property
     def standing(self) -> Lineup | None:
@@ -111,6 +111,7 @@ class State(SeatedState[Manager]):
         """Turns each stored number of NMRs back into that many NMRs of this season."""
 
         def dated(manager: Any) -> Any:
+            # Anything else comes from a damaged record, and is left for pydantic to refuse.
             match manager:
                 case {"nmrs": int(count)} if 0 <= count <= 2 * LONGEST_SEASON:
                     return {**manager, "nmrs": [info.data.get("season")] * count}
@@ -171,11 +172,11 @@ class State(SeatedState[Manager]):
         ]
 
     def may_name_talent(self, player: PlayerId) -> bool:
-        """Anyone who could win a season may: the name is kept until he needs it."""
+        """Any manager with an amateur may. The name is kept until he wins a season."""
         return any(boxer.career == "amateur" for boxer in self.orderable(player))
 
     def names_in_use(self) -> set[str]:
-        """Folded, with those chosen for future talents."""
+        """All boxers' names and those chosen for future talents, as `fold` returns them."""
         chosen = [manager.next_talent for manager in self.managers.values()]
         return {fold(name) for name in [*self.owners(), *chosen] if name}
 

@@ -56,7 +56,7 @@ def bracket_size(boxers: int) -> int:
 
 
 def fight_stage(entrants: Sequence[Entrant], first: int, last: int, dice: Dice) -> Stage:
-    """Neighbours meet."""
+    """The first entrant fights the second, the third the fourth, and so on."""
     pairs = zip(entrants[::2], entrants[1::2], strict=True)
     bouts = [
         Bout(a, b, fight(a.lineup, b.lineup, dice.within(f"{first}-{last}", n)))

@@ -1,4 +1,7 @@
-"""All that happens at a deadline, from public inputs alone. A replay runs this same code."""
+"""Plays one turn: the tournament, any title night, the NMRs and any end of the season.
+
+It uses only inputs that the record publishes, so `pbem verify` runs this same code.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +22,8 @@ from pbem.games.nmr_policy import Nmr, Source, give_nmrs
 
 
 class Entered(BaseModel, frozen=True):
+    """The line-up with which a boxer enters the turn, and where it came from."""
+
     source: Source
     lineup: Lineup | None  # None leaves it to the dice
 
@@ -37,7 +42,7 @@ class Results:
     tournament: Tournament | None = None  # None while the game rests
     title_night: TitleNight | None = None
     nmrs: Sequence[Nmr] = ()
-    forfeited: str | None = None  # a champion expelled with his manager
+    forfeited: str | None = None  # the champion, if he lost his belt by his manager's expulsion
     ranking: Sequence[Ranked] = ()  # with the bonuses, before ageing
     season_end: SeasonEnd | None = None
 

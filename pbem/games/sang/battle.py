@@ -24,7 +24,7 @@ def across(seat: Seat) -> Seat:
 
 
 class Losses(BaseModel, frozen=True, extra="forbid"):
-    """What went down with a ship is in `sunk` alone."""
+    """What one side lost. A sunk ship's cargo is listed in `sunk`, and counted nowhere else."""
 
     elements: Count = 0
     subs: Count = 0
@@ -105,7 +105,7 @@ def _of_side(side: Side, name: str, *, won: bool) -> Iterator[Text]:
         (_("Commander-in-chief"), lost.commander + lost.sunk.count("commander"), 1),
         (_("Sub-generals"), lost.subs + lost.sunk.count("sub"), side.subs),
         (_("Allied generals"), lost.allies + lost.sunk.count("ally"), side.allies),
-        # The smallest element is half an equivalent.
+        # An element is worth at least half an EE, so an army has at most two for each EE.
         (_("Elements"), lost.elements + lost.sunk.count("element"), int(2 * side.ee)),
     ):
         if gone > most:

@@ -15,18 +15,18 @@ Orders: TypeAlias = Mapping[PlayerId, Mapping[str, Filed[Order]]]
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Decision:
     ending: Ending
     report: Report | None = None  # the one that counts
     versions: dict[PlayerId, Report] = field(default_factory=dict)
-    stands_at: datetime | None = None  # if only one of them has spoken
-    objector: PlayerId | None = None  # he disagreed after the report had come to stand
+    stands_at: datetime | None = None  # when the time to challenge ends, if only one has reported
+    objector: PlayerId | None = None  # a player who objected too late
     at_fault: tuple[PlayerId, ...] = ()  # who is due an NMR
 
 
-def hear(state: State, orders: Orders, meeting: Meeting) -> Hearing:
+def decide(state: State, orders: Orders, meeting: Meeting) -> Decision:
     if meeting.b is None:
-        return Hearing("bye")
+        return Decision("bye")
     if meeting.ruling:
         return _counting(meeting, meeting.ruling)
     players = (meeting.a, meeting.b)
@@ -35,8 +35,8 @@ def hear(state: State, orders: Orders, meeting: Meeting) -> Hearing:
     versions = {player: filed.order.report for player, filed in reports.items()}
     if not reports:
         if any(state.players[player].left for player in players):
-            return Hearing("walkover")
-        return Hearing("unreported", at_fault=players)
+            return Decision("walkover")
+        return Decision("unreported", at_fault=players)
     reporter = min(reports, key=lambda player: first_sent(reports[player]))
     first, other = reports[reporter], players[reporter == meeting.a]
     stands_at = _later(first_sent(first))
@@ -48,7 +48,7 @@ def hear(state: State, orders: Orders, meeting: Meeting) -> Hearing:
     if other in reports and versions[other] != first.order.report:
         objections.append((other, reports[other]))
     if any(filed.order.in_dispute or first_sent(filed) <= stands_at for _, filed in objections):
-        return Hearing("disputed", versions=versions)
+        return Decision("disputed", versions=versions)
     return _counting(
         meeting,
         first.order.report,
@@ -63,7 +63,7 @@ def first_sent(filed: Filed[Order]) -> datetime:
 
 
 def _later(moment: datetime) -> datetime:
-    """Hours that really pass, also when the clocks change."""
+    """The end of the time to challenge. Timestamps keep it exact when the clocks change."""
     seconds = moment.timestamp() + TIME_TO_CHALLENGE.total_seconds()
     return datetime.fromtimestamp(seconds, moment.tzinfo)
 
@@ -83,7 +83,7 @@ def _counting(
     versions: dict[PlayerId, Report] | None = None,
     stands_at: datetime | None = None,
     objector: PlayerId | None = None,
-) -> Hearing:
+) -> Decision:
     absent = (meeting.seats[report.absent],) if report.absent else ()
     ending: Ending = "walkover" if absent else "fought"
-    return Hearing(ending, report, versions or {}, stands_at, objector, absent)
+    return Decision(ending, report, versions or {}, stands_at, objector, absent)

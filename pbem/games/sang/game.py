@@ -7,7 +7,7 @@ from pbem.document import Block
 from pbem.games.contract import Entry, Finding, Json, Notice, Outcome, PlayerId, RoundAction
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
-from pbem.games.sang.disputes import hear
+from pbem.games.sang.disputes import decide
 from pbem.games.sang.letters import manual, receipts
 from pbem.games.sang.orders import claims, quoted_form
 from pbem.games.sang.orders.model import Order
@@ -92,7 +92,7 @@ class Sang(SeatedGame[Settings, State, Order]):
         )
 
     def carry_over(self, state: State, player: PlayerId, order: Order) -> None:
-        """A report is of one battle, and says nothing of the next."""
+        """A late report is dropped, because the next round has another battle."""
 
     @classmethod
     def replay(cls, record: Json, dice: Dice) -> Json:
@@ -113,7 +113,7 @@ class Sang(SeatedGame[Settings, State, Order]):
         }
 
     def player_status(self, round_: SangRound, player: PlayerId, *, reveal: bool) -> Json:
-        """A report is no secret, but there is no need to show it here."""
+        """`reveal` makes no difference, because the report itself is not shown."""
         state = round_.state
         meeting = state.pairing_of(player)
         opponent = meeting.opponent(player) if meeting else None
@@ -124,7 +124,7 @@ class Sang(SeatedGame[Settings, State, Order]):
             "points": plain(sum(points.total for points in scored)),
             "opponent": state.players[opponent].name if opponent else None,
             "ordered": receipts.has_reported(round_, player),
-            "battle": hear(state, round_.orders, meeting).ending if meeting else None,
+            "battle": decide(state, round_.orders, meeting).ending if meeting else None,
         }
 
     def profile(self, state: State, player: PlayerId) -> Sequence[Block]:

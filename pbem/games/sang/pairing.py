@@ -19,7 +19,7 @@ def drawn(hat: Sequence[PlayerId], dice: Dice) -> list[Pair]:
 def swiss(totals: Mapping[PlayerId, float], earlier: Sequence[Pair]) -> list[Pair]:
     """Pairs the players, who are given from the leader down.
 
-    Each aim outweighs all later ones together: no second bye; the fewest rematches; the bye
+    These aims hold in order of priority: no second bye; the fewest rematches; the bye
     for the lowest; the least sum of squared gaps in points; from the leader down, the highest
     opponent. The last leaves one best matching, so a record replays with any solver.
     """

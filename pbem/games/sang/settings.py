@@ -13,7 +13,7 @@ Rounds: TypeAlias = Annotated[int, Field(ge=1, le=50)]
 
 
 class Terms(Scoring, frozen=True):
-    """What holds for a whole tournament."""
+    """The settings that a tournament keeps from its first deadline to its end."""
 
     rounds: Rounds = 5
 

@@ -21,7 +21,7 @@ class Standing:
 
 
 def table(state: State, tournament: Tournament) -> list[Standing]:
-    """By total, battle points, victories, victories over those who are level, and the lot."""
+    """Sorted by total, then battle points, victories, wins among the tied players, and the lot."""
     rows: dict[PlayerId, Standing] = {}
     for meeting in tournament.meetings:
         for id_ in meeting.seats.values():

@@ -41,7 +41,7 @@ class Meeting(BaseModel, extra="forbid"):
     victor: PlayerId | None = None
     points: dict[PlayerId, Points] = {}
     versions: dict[PlayerId, Report] = {}  # kept while it is disputed
-    ruling: Report | None = None  # waits for the next issue
+    ruling: Report | None = None  # the GM's, to be scored in the next issue
 
     @property
     def seats(self) -> dict[Seat, PlayerId]:
@@ -59,7 +59,7 @@ class Tournament(BaseModel, extra="forbid"):
     terms: Terms | None = None  # fixed by its first deadline
     played: int = Field(default=0, ge=0)
     meetings: list[Meeting] = []
-    lot: list[PlayerId] = []  # the latest issue's, for ties
+    lot: list[PlayerId] = []  # the players as the latest issue shuffled them, to break ties
 
     @property
     def pairings(self) -> list[Meeting]:
@@ -71,7 +71,7 @@ class Tournament(BaseModel, extra="forbid"):
 
 
 class Draw(BaseModel, frozen=True, extra="forbid"):
-    """Pairs a first round that no issue has paired."""
+    """A draw for a first round, made when players join and before any issue has paired them."""
 
     secret: str = Field(pattern="^([0-9a-f]{2})+$")
     hat: list[PlayerId]
@@ -80,7 +80,7 @@ class Draw(BaseModel, frozen=True, extra="forbid"):
 class State(SeatedState[Player], extra="forbid"):
     players: dict[PlayerId, Player] = {}
     current: Tournament = Tournament()
-    unsettled: list[Tournament] = []  # over, but for a dispute
+    unsettled: list[Tournament] = []  # finished tournaments that still have a disputed battle
     draws: list[Draw] = []
     champion: str | None = None
 

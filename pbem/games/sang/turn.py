@@ -1,4 +1,4 @@
-"""One deadline: reports become points, the table moves, and the next round is paired."""
+"""Plays one turn: scores the reported battles, gives NMRs and pairs the next round."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ from pbem.games.contract import Filed, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.nmr_policy import Nmr, give_nmrs
 from pbem.games.sang.battle import across
-from pbem.games.sang.disputes import Hearing, hear
+from pbem.games.sang.disputes import Decision, decide
 from pbem.games.sang.orders.model import Order, Report
 from pbem.games.sang.pairing import drawn, swiss
 from pbem.games.sang.scoring import BYE, score
@@ -19,7 +19,7 @@ from pbem.games.sang.state import Meeting, Points, State, Tournament
 
 class Inputs(BaseModel, frozen=True, extra="forbid"):
     issue: int
-    terms: Terms  # for a tournament that has none yet
+    terms: Terms  # the settings, used if the tournament has not fixed its own yet
     standings: State
     orders: dict[PlayerId, dict[str, Filed[Order]]]
     excused: list[PlayerId]
@@ -77,7 +77,7 @@ def play(inputs: Inputs, dice: Dice) -> Results:
     if any(meeting.b for meeting in state.current.pairings) or state.current.played:
         _play_round(results, dice)
     else:
-        state.current.meetings = []  # a lone player's bye is no round
+        state.current.meetings = []  # a single player has only a bye, so no round is played
     for final in results.finals:
         if final.winner:
             state.champion = state.players[final.winner].name
@@ -104,22 +104,22 @@ def _play_round(results: Results, dice: Dice) -> None:
 
 def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
     inputs, overdue = results.inputs, meeting.ending == "disputed"
-    hearing = hear(inputs.standings, inputs.orders, meeting)
+    decision = decide(inputs.standings, inputs.orders, meeting)
     results.results.append(
-        Result(tournament, meeting, hearing.report, meeting.ruling is not None, overdue)
+        Result(tournament, meeting, decision.report, meeting.ruling is not None, overdue)
     )
     meeting.issue = meeting.issue or inputs.issue
-    meeting.ending, meeting.ruling = hearing.ending, None
-    meeting.versions = hearing.versions if hearing.ending == "disputed" else {}
-    _award(inputs.standings, meeting, hearing, tournament.terms or inputs.terms)
+    meeting.ending, meeting.ruling = decision.ending, None
+    meeting.versions = decision.versions if decision.ending == "disputed" else {}
+    _award(inputs.standings, meeting, decision, tournament.terms or inputs.terms)
     # An NMR counts only in its own tournament, and an excuse only for this round's battle.
     if tournament is results.after.current:
         excused = set() if overdue else set(inputs.excused)
-        results.nmrs += give_nmrs(results.after, hearing.at_fault, excused)
+        results.nmrs += give_nmrs(results.after, decision.at_fault, excused)
 
 
-def _award(state: State, meeting: Meeting, hearing: Hearing, terms: Terms) -> None:
-    report, seats = hearing.report, meeting.seats
+def _award(state: State, meeting: Meeting, decision: Decision, terms: Terms) -> None:
+    report, seats = decision.report, meeting.seats
     if report and report.battle:
         scores = {player: score(report.battle, seat, terms) for seat, player in seats.items()}
         meeting.points = {
@@ -129,7 +129,7 @@ def _award(state: State, meeting: Meeting, hearing: Hearing, terms: Terms) -> No
         meeting.victor = seats[report.battle.winner] if report.battle.winner else None
     elif report and report.absent:
         meeting.points = {seats[across(report.absent)]: Points(battle=BYE)}
-    elif hearing.ending in ("bye", "walkover"):
+    elif decision.ending in ("bye", "walkover"):
         present = (player for player in seats.values() if not state.players[player].left)
         meeting.points = dict.fromkeys(present, Points(battle=BYE))
 

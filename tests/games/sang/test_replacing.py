@@ -7,18 +7,18 @@ ANNE, BOB, CLEO = "anne@example.net", "bob@example.net", "cleo@example.net"
 ROSTER = f"email,manager,army,ee,generals\n{ANNE},Anne,Gauls,80,3\n{BOB},Bob,Romans,80,3\n"
 
 
-def test_the_newcomers_name_is_printed_from_then_on(table):
-    del table.tables["games.boxen"]
-    table.configure("games.dbm", rules="200-pour-sang")
-    table.enrol(ROSTER, "dbm")
-    table.tick()
-    table.gm("replace", "Bob", CLEO, "Cleo")
-    assert table.manager(ANNE, "dbm")["opponent"] == "Cleo"
-    assert "Cleo leads Romans" in table.last(CLEO, "Welcome")
-    assert "Anne beat Cleo." in table.ask(ANNE, WON)
+def test_the_newcomers_name_is_printed_from_then_on(harness):
+    del harness.tables["games.boxen"]
+    harness.configure("games.dbm", rules="200-pour-sang")
+    harness.enrol(ROSTER, "dbm")
+    harness.tick()
+    harness.gm("replace", "Bob", CLEO, "Cleo")
+    assert harness.manager(ANNE, "dbm")["opponent"] == "Cleo"
+    assert "Cleo leads Romans" in harness.last(CLEO, "Welcome")
+    assert "Anne beat Cleo." in harness.ask(ANNE, WON)
 
-    table.play_round()
-    record = table.record(1)
+    harness.play_round()
+    record = harness.record(1)
     assert [row["player"] for row in record["games"]["dbm"]["table"]] == ["Anne", "Cleo"]
-    assert "Cleo (Romans)" in table.last(ANNE, "Issue 1")
+    assert "Cleo (Romans)" in harness.last(ANNE, "Issue 1")
     verify(Record(**record))

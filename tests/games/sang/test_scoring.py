@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.errors import PbemError
-from pbem.games.sang.admin.battle_file import read_sheet
+from pbem.games.sang.admin.battle_file import read_battle_file
 from pbem.games.sang.battle import Battle, Side
 from pbem.games.sang.scoring import Scoring, score
 
 WORKED = json.loads((Path(__file__).parent / "battles.json").read_text())
 
 
-def sheet(**a):
+def battle(**a):
     return json.dumps({"winner": "a", "a": {"ee": 80, "subs": 2, **a}, "b": {"ee": 80, "subs": 1}})
 
 
@@ -27,7 +27,7 @@ def run(*arguments, **more):
 
 @pytest.mark.parametrize("case", WORKED)
 def test_worked_battles(case):
-    assert read_sheet(json.dumps(case["battle"])).scores() == case["score"]
+    assert read_battle_file(json.dumps(case["battle"])).scores() == case["score"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -51,17 +51,17 @@ def test_winner_and_loser_add_up_to_200(data, halves_a, halves_b, formula):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (sheet(ee_lost=40), "breaks at half"),
-        (sheet(ee_lost=81), "81 EE out of 80"),
-        (sheet(subs=4), "two to four generals"),
-        (sheet(subs=0), "two to four generals"),
-        (sheet(lost={"subs": 2, "sunk": ["sub"]}), "Sub-generals"),
-        (sheet(absent_marches=[{"ee": 5, "bases": 5}] * 3), "two flank marches"),
-        (sheet(ee_lost=1.25), "a.ee_lost"),
-        (sheet(ee_lost=float("nan")), "a.ee_lost"),
-        (sheet(ee=0), "a.ee"),
-        (sheet(buas=True), "a.buas"),
-        (sheet(lost={"bagage": 1}), "Did you mean baggage"),
+        (battle(ee_lost=40), "breaks at half"),
+        (battle(ee_lost=81), "81 EE out of 80"),
+        (battle(subs=4), "two to four generals"),
+        (battle(subs=0), "two to four generals"),
+        (battle(lost={"subs": 2, "sunk": ["sub"]}), "Sub-generals"),
+        (battle(absent_marches=[{"ee": 5, "bases": 5}] * 3), "two flank marches"),
+        (battle(ee_lost=1.25), "a.ee_lost"),
+        (battle(ee_lost=float("nan")), "a.ee_lost"),
+        (battle(ee=0), "a.ee"),
+        (battle(buas=True), "a.buas"),
+        (battle(lost={"bagage": 1}), "Did you mean baggage"),
         ('{"winner": "a", "winner": "b"}', "twice"),
         ("[]", "object"),
         ("{", "not JSON"),
@@ -69,19 +69,19 @@ def test_winner_and_loser_add_up_to_200(data, halves_a, halves_b, formula):
 )
 def test_a_bad_sheet_is_refused_with_its_cause(text, reason):
     with pytest.raises(PbemError, match=reason):
-        read_sheet(text)
+        read_battle_file(text)
 
 
 def test_the_command_prints_json_or_the_working(tmp_path):
     file = tmp_path / "battle.json"
     file.write_text(json.dumps(WORKED[1]["battle"]), "utf-16")
     assert json.loads(run("--json", file).stdout) == WORKED[1]["score"]
-    working = run("-", input=json.dumps(WORKED[1])).stdout
-    assert "9 of 72 EE count as 12.5%" in working
-    assert "137.5" in working
+    score_tables = run("-", input=json.dumps(WORKED[1])).stdout
+    assert "9 of 72 EE count as 12.5%" in score_tables
+    assert "137.5" in score_tables
 
 
 def test_the_command_refuses_without_a_traceback():
-    refused = run("--json", "-", input=sheet(ee_lost=40))
+    refused = run("--json", "-", input=battle(ee_lost=40))
     assert (refused.returncode, refused.stdout) == (1, "")
     assert refused.stderr.startswith("pbem: -: A cannot have won")

@@ -1,4 +1,4 @@
-"""Numbers as a GM types them, in a roster or in a correction."""
+"""Checks the strengths, counts and line-ups that a GM types in a roster or a correction."""
 
 import re
 

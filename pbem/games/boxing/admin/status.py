@@ -1,7 +1,7 @@
 """The game's keys in `pbem status --json`."""
 
-from pbem.games.boxing.closing import BoxingRound, entered
 from pbem.games.boxing.state import Boxer, State
+from pbem.games.boxing.turn_inputs import BoxingRound, entered
 from pbem.games.contract import Json, PlayerId
 
 

@@ -1,4 +1,4 @@
-"""A game that has been played elsewhere: where it stands, and the careers in its roster."""
+"""Imports the season and the careers of a game that was begun elsewhere, and exports them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ _CLASSES = {
 
 
 def take_up(state: State, position: Mapping[str, str], settings: Settings) -> None:
-    """The tournament is the next to be fought."""
+    """`position` names the season, and the tournament that is to be fought next."""
     season = read_between(1, LAST_SEASON, position.get("season", "1"), _("Season"))
     most = settings.tournaments_per_season
     state.held = read_between(1, most, position.get("tournament", "1"), _("Tournament")) - 1
@@ -131,7 +131,7 @@ class Careers:
         self._legends.append(legend)
 
     def enter(self) -> None:
-        """For when the boxers have their IDs."""
+        """Writes the careers into the state. The boxers must have their IDs by now."""
         state = self._state
         state.hall_of_fame += sorted(self._legends, key=lambda legend: legend.retired_after)
         if self._champion:
@@ -148,7 +148,7 @@ class Careers:
 
 
 def roster(state: State, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
-    """A resting professional may have a line-up that nobody has seen yet."""
+    """His rows for export. A line-up that no issue has printed is left out unless `reveal`."""
     manager = state.managers[player]
     published = {line.boxer: line.lineup for line in state.last_table}
     retired = {legend.boxer: legend.retired_after for legend in state.hall_of_fame}

@@ -1,4 +1,4 @@
-"""The few lines atop a manager's own copy. The office adds the line-ups that now stand."""
+"""A manager's own results, printed at the top of his copy of the issue."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,12 +1,12 @@
 """What a manager is told between two issues: his order, what stands, what he owes, his stable."""
 
 from pbem.document import Block, Paragraph, Specimen, Table
-from pbem.games.boxing.closing import BoxingRound, entered, filed, holiday, lacking
 from pbem.games.boxing.lineup import Lineup, unspent, written
 from pbem.games.boxing.orders.model import TALENT_SLOT, Order
 from pbem.games.boxing.ranking import in_ranking_order
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Manager, State
+from pbem.games.boxing.turn_inputs import BoxingRound, entered, filed, holiday, lacking
 from pbem.games.contract import PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
 from pbem.text import Day, Text, Words, _, ngettext

@@ -8,7 +8,7 @@ MOST_DUELS = 2016  # every pair in a field of 64
 LONGEST_TRAIL = 20
 
 
-# Tuples are stored without their keys, and the state is rewritten with every commit.
+# These are tuples, which are stored without keys, to keep the often rewritten state small.
 class Form(NamedTuple):
     """A boxer's career in figures."""
 
@@ -22,11 +22,11 @@ class Form(NamedTuple):
     run: int = 0  # fights won in a row, or lost if negative
     rank: int = 0  # as last printed this season; 0 for none
     trail: tuple[int, ...] = ()  # his points after each of this season's latest tournaments
-    imported: bool = False  # he came with a past, so nothing is known to be his first
+    imported: bool = False  # he has fought elsewhere, so no win may be called his first
 
 
 class Duel(NamedTuple):
-    """The latest meetings of two boxers, without a gap. Earlier ones may be forgotten."""
+    """The tally between two boxers. It starts anew if the chronicle has had to drop the pair."""
 
     a: int  # the lower ID
     b: int
@@ -37,5 +37,5 @@ class Duel(NamedTuple):
 
 class Chronicle(BaseModel, frozen=True):
     forms: dict[int, Form] = {}  # by the boxer's ID
-    duels: list[Duel] = []  # the first are forgotten first
+    duels: list[Duel] = []  # beyond `MOST_DUELS`, the first are dropped
     printed: dict[int, int] = {}  # by a phrase's checksum, the issue that last used it

@@ -66,7 +66,7 @@ def tally(bout: Bout) -> tuple[int, int]:
 
 
 def result(bout: Bout, *, as_loser: bool = False) -> Words:
-    """In a few characters."""
+    """The result in a few characters, such as "7:5" or "K.O. R3"."""
     won, lost = tally(bout)
     score, last = f"{lost}:{won}" if as_loser else f"{won}:{lost}", len(bout.fight.rounds)
     match bout.fight.ending:
@@ -120,7 +120,7 @@ def _row(bout: Bout, entrant: Entrant, corner: Corner) -> ScoreRow:
 
 
 def _notes(bout: Bout) -> list[Words]:
-    """The marks show every hit; a note is for one that could have ended the fight."""
+    """Notes on the hits that could have ended the fight. The card itself marks every hit."""
     return [
         _(
             "R{round}: hit {hit} on {boxer}, K.O. {percent}%, roll {roll}",

@@ -1,4 +1,4 @@
-"""A deadline's results beside the chronicle: all the facts that the paper may draw on."""
+"""The facts that the report draws on: a turn's results, joined with the chronicle."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from pbem.games.boxing.turn import Results
 
 
 @dataclass(frozen=True)
-class Turn:
+class EndedRun:
     """A run of wins, or of defeats if negative, that ended in this fight."""
 
     boxer: str
@@ -50,7 +50,7 @@ class News:
     def __init__(self, issue: int, results: Results, tournament: Tournament) -> None:
         self.issue, self.results, self.tournament = issue, results, tournament
         self._past = results.inputs.standings.chronicle
-        self.voice = PhrasePicker(issue, self._past.printed)
+        self.picker = PhrasePicker(issue, self._past.printed)
         self.owners = results.after.owners()
         stables = results.after.managers.values()
         self.boxers = {boxer.name: boxer for manager in stables for boxer in manager.boxers}
@@ -60,7 +60,7 @@ class News:
         self.fights: dict[str, list[Bout]] = defaultdict(list)  # each boxer's, in order of time
         self.before = self._forms_before()
         self.forms = dict(self.before)
-        self.turns: list[Turn] = []
+        self.ended_runs: list[EndedRun] = []
         self.meetings: list[Meeting] = []
         self._duels = {(duel.a, duel.b): duel for duel in self._past.duels}
         for bout in self.bouts + (results.title_night.bouts if results.title_night else []):
@@ -71,7 +71,7 @@ class News:
         return self.results.after.managers[self.owners[boxer]]
 
     def chronicle(self) -> Chronicle:
-        """What the next issue needs. A pardon may bring back the expelled, but nobody else."""
+        """The chronicle for the next issue. It keeps the expelled, whom a pardon may bring back."""
         forms = {
             self.boxers[name].id: form._replace(rank=0, trail=())
             if self.results.season_end
@@ -79,12 +79,12 @@ class News:
             for name, form in self.forms.items()
             if self.boxers[name].career != "retired" and self.manager(name).left != "resigned"
         }
-        # Of today's meetings, those of the best placed are the last to be forgotten.
+        # The oldest duels are dropped first, so today's go to the end, the best placed last.
         for meeting in sorted(self.meetings, key=lambda m: -self.places.get(m.bout.loser.name, 0)):
             pair = self._pair(meeting.bout)
             self._duels[pair] = self._duels.pop(pair)
         duels = [duel for duel in self._duels.values() if duel.a in forms and duel.b in forms]
-        return Chronicle(forms=forms, duels=duels[-MOST_DUELS:], printed=self.voice.printed)
+        return Chronicle(forms=forms, duels=duels[-MOST_DUELS:], printed=self.picker.printed)
 
     def _forms_before(self) -> dict[str, Form]:
         forms = {}
@@ -108,7 +108,7 @@ class News:
                 continue
             form = self.forms[entrant.name]
             if form.run * step < 0:
-                self.turns.append(Turn(entrant.name, form.run, bout))
+                self.ended_runs.append(EndedRun(entrant.name, form.run, bout))
             self.forms[entrant.name] = form._replace(
                 won=form.won + (step > 0),
                 lost=form.lost + (step < 0),

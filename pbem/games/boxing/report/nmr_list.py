@@ -37,7 +37,7 @@ def pillory(news: News) -> list[Block]:
 
 
 def _empty(news: News) -> Text:
-    return news.voice.pick(
+    return news.picker.pick(
         [
             _("No NMR this time. The tomatoes go into the soup."),
             _("The pillory stands empty. The GM is touched, and a little suspicious."),
@@ -77,7 +77,7 @@ def _jibe(news: News, nmr: Nmr) -> Text:
             _("NMR number 3 for {manager}: expelled, with bag, bucket and boxers."),
         ],
     }
-    return news.voice.pick(phrases[3 if nmr.expels else nmr.count], manager=nmr.name)
+    return news.picker.pick(phrases[3 if nmr.expels else nmr.count], manager=nmr.name)
 
 
 def _stand_ins(news: News) -> list[Block]:

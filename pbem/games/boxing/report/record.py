@@ -67,7 +67,7 @@ def replay(published: Json, dice: Dice) -> Json:
 
 
 def _public(state: State) -> Json:
-    """Without line-ups, as not all have been fought, and without anybody's holiday dates."""
+    """The state without what is private: holiday dates, and line-ups, as some are yet unused."""
     private: dict[str, Any] = {"holiday": True, "boxers": {"__all__": {"lineup"}}}
     left_out: dict[str, Any] = {"last_table": True, "chronicle": True}
     return state.model_dump(mode="json", exclude=left_out | {"managers": {"__all__": private}})

@@ -1,4 +1,4 @@
-"""The paper, put together: news and tables first, the long run of score cards after."""
+"""The game's section of the issue: news and tables first, then the many score cards."""
 
 from pbem.document import Block, Heading, Paragraph, Story
 from pbem.games.boxing.report import careers, fights, tables
@@ -16,7 +16,7 @@ def resting() -> list[Block]:
 
 
 def section(news: News) -> tuple[Story, list[Block]]:
-    """The best story, and all the rest. Each lesser story opens its own department."""
+    """The lead story and the section. Any other story is printed under its own heading there."""
     results, tournament = news.results, news.tournament
     night, end = results.title_night, results.season_end
     title = title_story(news, night) if night and night.new_title else None

@@ -83,7 +83,7 @@ def _movers(news: News) -> list[Block]:
         _("{boxer} slides from number {was} to number {rank}. He calls it taking a run-up."),
         _("Gravity has noticed {boxer}: {places} places down."),
     ]
-    sentence = news.voice.pick(
+    sentence = news.picker.pick(
         rises if climb(line) > 0 else falls,
         boxer=line.boxer,
         places=abs(climb(line)),

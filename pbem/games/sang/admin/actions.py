@@ -7,7 +7,7 @@ from datetime import datetime
 from pbem.errors import Refused
 from pbem.games.contract import PlayerId, RoundAction
 from pbem.games.sang.admin.membership import read_army
-from pbem.games.sang.disputes import hear
+from pbem.games.sang.disputes import decide
 from pbem.games.sang.letters.receipts import army_of
 from pbem.games.sang.orders.battle_report import cast_of, report_of
 from pbem.games.sang.orders.model import CHALLENGE, Order, Report
@@ -60,36 +60,36 @@ def concerns(round_: SangRound, now: datetime) -> Iterator[Words]:
         )
         yield from _testimony(round_, meeting)
     for meeting in state.current.pairings:
-        hearing, names = hear(state, round_.orders, meeting), state.names(meeting)
-        if hearing.objector:
+        decision, names = decide(state, round_.orders, meeting), state.names(meeting)
+        if decision.objector:
             yield _(
                 "{name} objected after more than 48 hours, so the first report stands unless "
                 "you rule otherwise.",
-                name=state.players[hearing.objector].name,
+                name=state.players[decision.objector].name,
             )
             yield from _testimony(round_, meeting)
-        elif hearing.stands_at and now < hearing.stands_at:
+        elif decision.stands_at and now < decision.stands_at:
             yield _(
                 "The report of {a} against {b} can be challenged until {moment}.",
                 a=names["a"],
                 b=names["b"],
-                moment=Moment(at=hearing.stands_at),
+                moment=Moment(at=decision.stands_at),
             )
 
 
 def _disputes(round_: SangRound) -> list[Meeting]:
-    """Those that wait for a ruling, the oldest first."""
+    """The disputed battles that wait for a ruling, the oldest first."""
     state = round_.state
     earlier = [m for one in state.tournaments() for m in one.disputes if not m.ruling]
     pairings = state.current.pairings
-    return earlier + [m for m in pairings if hear(state, round_.orders, m).ending == "disputed"]
+    return earlier + [m for m in pairings if decide(state, round_.orders, m).ending == "disputed"]
 
 
 def _versions(round_: SangRound, meeting: Meeting) -> dict[PlayerId, Report]:
     if meeting.ending != "open":
         return meeting.versions
     unruled = meeting.model_copy(update={"ruling": None})
-    return hear(round_.state, round_.orders, unruled).versions
+    return decide(round_.state, round_.orders, unruled).versions
 
 
 def _testimony(round_: SangRound, meeting: Meeting) -> Iterator[Text]:

@@ -16,7 +16,7 @@ from pbem.translation import Translator
 NAMES: dict[Seat, str] = {"a": "A", "b": "B"}
 
 
-class Sheet(Battle, Scoring, frozen=True):
+class BattleFile(Battle, Scoring, frozen=True):
     def scores(self) -> Json:
         found = {seat: score(self, seat, self) for seat in SEATS}
         return {
@@ -25,20 +25,20 @@ class Sheet(Battle, Scoring, frozen=True):
         }
 
 
-def read_sheet(text: str) -> Sheet:
+def read_battle_file(text: str) -> BattleFile:
     """The battle may also stand under the key `battle`, as in a list of worked results."""
     try:
         given = json.loads(text, object_pairs_hook=_object)
         if isinstance(given, dict) and "battle" in given and given.keys() <= {"battle", "score"}:
             given = given["battle"]
-        sheet = Sheet.model_validate_json(json.dumps(given), strict=True)
+        battle = BattleFile.model_validate_json(json.dumps(given), strict=True)
     except ValidationError as error:
         raise PbemError(_explained(error)) from None
     except (ValueError, RecursionError) as error:
         raise PbemError(f"This is not JSON. {error}.") from None
-    if found := faults(sheet, NAMES):
+    if found := faults(battle, NAMES):
         raise PbemError(" ".join(map(Translator(), found)))
-    return sheet
+    return battle
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -53,6 +53,6 @@ def _explained(error: ValidationError) -> str:
     place = ".".join(map(str, fault["loc"])) or "The battle"
     if fault["type"] != "extra_forbidden":
         return f"{place}: {fault['msg']}."
-    known = {key for model in (Sheet, Side, Losses, March) for key in model.model_fields}
+    known = {key for model in (BattleFile, Side, Losses, March) for key in model.model_fields}
     near = get_close_matches(str(fault["loc"][-1]), known - {str(fault["loc"][-1])}, 1)
     return f"{place}: there is no such key here." + (f" Did you mean {near[0]}?" if near else "")

@@ -6,7 +6,7 @@ from pbem.text import Words, _
 
 
 def form_lines(opponent: Words, terms: Terms) -> list[Words]:
-    """The grammar reads these in every language. It skips a list of choices in brackets."""
+    """The form's lines. The grammar reads them in every language, and skips what is in brackets."""
     army: list[Words] = [
         _("EE lost:"),
         _("Elements lost:"),

@@ -3,7 +3,7 @@
 from pbem.document import Block, Paragraph, Quote, Specimen
 from pbem.games.contract import Notice, PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
-from pbem.games.sang.disputes import Hearing, hear
+from pbem.games.sang.disputes import Decision, decide
 from pbem.games.sang.letters import manual
 from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.report.score_explanation import Names, outcome, shown
@@ -37,7 +37,7 @@ def describe(round_: SangRound, player: PlayerId, order: Order, terms: Terms) ->
 
 
 def _oddities(report: Report, names: Names) -> list[Block]:
-    """No refusal, as some elements count as no EE at all."""
+    """Warns of many elements lost for few EE. That can be right, as some count as no EE."""
     battle = report.battle
     return [
         Paragraph(text=_("Please check: {name} lost very many elements for so few EE.", name=name))
@@ -66,9 +66,9 @@ def copy_for_opponent(
         body = _say(_("{name} has sent this report:", name=name))
         body += shown(order.report, state.names(meeting), terms)
         body += _oddities(order.report, state.names(meeting))
-    hearing = hear(state, round_.orders, meeting)
-    body += _say(_fate(hearing, meeting))
-    if not order.challenges and hearing.versions.get(opponent) != order.report:
+    decision = decide(state, round_.orders, meeting)
+    body += _say(_what_happens_next(decision, meeting))
+    if not order.challenges and decision.versions.get(opponent) != order.report:
         body += manual.answers()
     return [Notice(opponent, subject, body)]
 
@@ -87,20 +87,20 @@ def standing(round_: SangRound, player: PlayerId, terms: Terms) -> list[Block]:
     meeting = state.pairing_of(player)
     if meeting is None or meeting.b is None:
         return _say(_idle(state, meeting))
-    hearing = hear(state, round_.orders, meeting)
-    if hearing.ending == "unreported":
+    decision = decide(state, round_.orders, meeting)
+    if decision.ending == "unreported":
         return _to_fight(state, meeting, player, terms)
     facts = (
-        [Specimen(lines=_result(hearing.report, state, meeting, terms))] if hearing.report else []
+        [Specimen(lines=_result(decision.report, state, meeting, terms))] if decision.report else []
     )
-    return [*facts, *_say(_fate(hearing, meeting))]
+    return [*facts, *_say(_what_happens_next(decision, meeting))]
 
 
 def owed(round_: SangRound, player: PlayerId) -> list[Words]:
     state = round_.state
     meeting = state.pairing_of(player)
     opponent = meeting.opponent(player) if meeting else None
-    if not meeting or not opponent or hear(state, round_.orders, meeting).ending != "unreported":
+    if not meeting or not opponent or decide(state, round_.orders, meeting).ending != "unreported":
         return []
     return [_("The report of your battle with {name}", name=state.players[opponent].name)]
 
@@ -109,7 +109,7 @@ def misses(round_: SangRound, player: PlayerId) -> bool:
     meeting = round_.state.pairing_of(player)
     if meeting is None or round_.state.players[player].left:
         return False
-    return player in hear(round_.state, round_.orders, meeting).at_fault
+    return player in decide(round_.state, round_.orders, meeting).at_fault
 
 
 def has_reported(round_: SangRound, player: PlayerId) -> bool:
@@ -188,24 +188,24 @@ def points_of(name: str, battle: float, blood: float) -> Text:
     )
 
 
-def _fate(hearing: Hearing, meeting: Meeting) -> Text:
+def _what_happens_next(decision: Decision, meeting: Meeting) -> Text:
     if meeting.ruling:
         return _("That is the GM's ruling.")
-    if hearing.ending == "disputed":
+    if decision.ending == "disputed":
         return _(
             "The battle is disputed. It scores nothing, and brings no NMR, until the two of you "
             "agree before the deadline or the GM rules."
         )
-    if hearing.report is None:
+    if decision.report is None:
         return _("Your opponent has left, so you score {points}.", points=BYE)
-    if hearing.objector:
+    if decision.objector:
         return _(
             "The first report went unchallenged for 48 hours, so it stands. The GM will see the "
             "objection, and can still rule otherwise."
         )
-    if hearing.stands_at:
+    if decision.stands_at:
         return _(
             "The report stands if it is not challenged by {moment}.",
-            moment=Moment(at=hearing.stands_at),
+            moment=Moment(at=decision.stands_at),
         )
     return _("You agree, so the report stands.")

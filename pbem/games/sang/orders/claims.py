@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from pbem.document import Block, Bullets, Paragraph
 from pbem.games.contract import Finding, PlayerId
-from pbem.games.sang.disputes import first_sent, hear
+from pbem.games.sang.disputes import decide, first_sent
 from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
 from pbem.games.sang.orders.challenges import agrees, challenge_in, reason_in
 from pbem.games.sang.orders.model import REPORT, Order, Report
@@ -153,14 +153,14 @@ def _in_context(round_: SangRound, player: PlayerId, order: Order) -> Order:
     """Carries over from the order that this one replaces when it was sent, and any dispute."""
     meeting = round_.state.pairing_of(player)
     assert meeting, "only a paired player can order"
-    hearing = hear(round_.state, round_.orders, meeting)
+    decision = decide(round_.state, round_.orders, meeting)
     earlier = None if order.challenges else round_.orders.get(player, {}).get(REPORT)
     repeated = earlier if earlier and earlier.order.report == order.report else None
     # If he changes a report that the opponent contradicted too late, the two are now in dispute.
-    yields = bool(earlier) and not repeated and hearing.objector not in (None, player)
+    yields = bool(earlier) and not repeated and decision.objector not in (None, player)
     return order.model_copy(
         update={
-            "in_dispute": hearing.ending == "disputed" or yields,
+            "in_dispute": decision.ending == "disputed" or yields,
             "since": first_sent(repeated) if repeated else None,
         }
     )

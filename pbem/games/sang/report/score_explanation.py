@@ -49,12 +49,12 @@ def outcome(report: Report, names: Names) -> Text:
 
 
 def shown(report: Report, names: Names, scoring: Scoring) -> list[Block]:
-    """Nothing but marked print, which cannot come back as a report."""
+    """The report in blocks that are marked as ours, so a reply that quotes them files nothing."""
     blocks: list[Block] = [Specimen(lines=[outcome(report, names)])]
-    return [*blocks, *working(report.battle, names, scoring)] if report.battle else blocks
+    return [*blocks, *score_tables(report.battle, names, scoring)] if report.battle else blocks
 
 
-def working(battle: Battle, names: Names, scoring: Scoring) -> list[Table]:
+def score_tables(battle: Battle, names: Names, scoring: Scoring) -> list[Table]:
     """What each side scores, step by step."""
     return [
         Table(

@@ -6,7 +6,7 @@ from pbem.document import Block, Bullets, Callout, Extra, Heading, Page, Paragra
 from pbem.games.contract import PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT, Nmr
 from pbem.games.sang.letters.receipts import place_in_table, points_of
-from pbem.games.sang.report.score_explanation import outcome, working
+from pbem.games.sang.report.score_explanation import outcome, score_tables
 from pbem.games.sang.report.story import blood, bloodiest, crowning
 from pbem.games.sang.scoring import BYE, plain
 from pbem.games.sang.standings import Standing
@@ -161,7 +161,7 @@ def _bloodiest(results: Results) -> Iterator[Block]:
             blood=plain(blood(result)),
         )
         yield Callout(title=_("The bloodiest battle"), items=[outcome(result.report, names), toll])
-        yield Extra(rank=3, blocks=[*working(battle, names, result.tournament.terms)])
+        yield Extra(rank=3, blocks=[*score_tables(battle, names, result.tournament.terms)])
 
 
 def _table(state: State, rows: list[Standing]) -> Table:

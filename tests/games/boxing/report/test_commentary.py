@@ -23,7 +23,7 @@ ZINES = [(1, 1, 3, 30), (3, 1, 1, 40), (4, 2, 4, 60), (8, 1, 10, 60), (13, 1, 5,
 
 @pytest.fixture(scope="module")
 def spoken():
-    """Collects all that the voice picks."""
+    """Collects every phrase that is picked."""
     picked, pick = [], PhrasePicker.pick
 
     def listen(self, phrases, /, **facts):
@@ -156,6 +156,6 @@ def test_nothing_is_called_the_first_for_a_boxer_who_came_with_a_past(spoken):
 
 
 def test_the_voice_takes_the_true_phrase_that_has_rested_longest():
-    voice, pool = PhrasePicker(1, {}), [Text(id="a"), False, Text(id="b"), Text(id="c")]
-    first = [voice.pick(pool).id for _turn in range(2)]
-    assert {*first, PhrasePicker(2, voice.printed).pick(pool).id} == {"a", "b", "c"}
+    picker, pool = PhrasePicker(1, {}), [Text(id="a"), False, Text(id="b"), Text(id="c")]
+    first = [picker.pick(pool).id for _turn in range(2)]
+    assert {*first, PhrasePicker(2, picker.printed).pick(pool).id} == {"a", "b", "c"}

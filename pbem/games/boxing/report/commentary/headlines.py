@@ -1,4 +1,4 @@
-"""The angle on a tournament: its headline, the sentence that bears it out, and its weight."""
+"""Chooses a tournament's headline, a sentence that backs it up, and how big the news is."""
 
 from dataclasses import dataclass
 
@@ -57,7 +57,7 @@ def _gm_boxer(news: News, final: Bout) -> Angle:
         _("The best that the stables could do was {best}, in place {place}."),
         _("{best} saved what was left of the stables' honour, in place {place}."),
     ]
-    pick, (best, place) = news.voice.pick, next(iter(news.places.items()))
+    pick, (best, place) = news.picker.pick, next(iter(news.places.items()))
     return Angle(55, pick(headlines, boxer=name), pick(remarks, boxer=name, best=best, place=place))
 
 
@@ -77,7 +77,7 @@ def _run(news: News, name: str) -> Angle:
         _("He has now won {cups} tournaments running, and is thinking of a longer shelf."),
         _("After {cups} cups in a row, the opposition is asking to see his gloves."),
     ]
-    pick, weight = news.voice.pick, min(45 + 5 * run, 70)
+    pick, weight = news.picker.pick, min(45 + 5 * run, 70)
     return Angle(weight, *(pick(pool, boxer=name, cups=run) for pool in (headlines, remarks)))
 
 
@@ -95,7 +95,7 @@ def _sensation(news: News, final: Bout) -> Angle:
         _("His chance in the final was {percent}%. He puts it all down to hard work."),
     ]
     name, loser, percent = final.winner.name, final.loser.name, winners_percent(final)
-    pick = news.voice.pick
+    pick = news.picker.pick
     return Angle(
         60, *(pick(pool, boxer=name, loser=loser, percent=percent) for pool in (headlines, remarks))
     )
@@ -113,7 +113,7 @@ def _unattended(news: News, name: str) -> Angle:
         entry.lineup is not None and _("He had no new line-up. The old one still had some wear."),
         _("He did it without fresh instructions, which should give {manager} food for thought."),
     ]
-    pick, manager = news.voice.pick, news.manager(name).name
+    pick, manager = news.picker.pick, news.manager(name).name
     return Angle(50, *(pick(pool, boxer=name, manager=manager) for pool in (headlines, remarks)))
 
 
@@ -137,7 +137,7 @@ def _first_win(news: News, name: str) -> Angle:
         _("It is his first cup, and he had to be shown which way up to hold it."),
         _("He had never won a tournament before. His mother has ordered ten copies of this issue."),
     ]
-    pick = news.voice.pick
+    pick = news.picker.pick
     return Angle(45, *(pick(pool, boxer=name, tries=tries) for pool in (headlines, remarks)))
 
 
@@ -163,7 +163,7 @@ def _routine(news: News, final: Bout) -> Angle:
         _("The prize is two points of strength and a lukewarm shower."),
         _("His speech was short, as he still had his gumshield in."),
     ]
-    pick, loser = news.voice.pick, final.loser.name
+    pick, loser = news.picker.pick, final.loser.name
     return Angle(
         35 if knockout(final) else 25,
         *(

@@ -41,7 +41,7 @@ def title_story(news: News, night: TitleNight) -> Story:
             _("The world title was vacant, and {boxer} has moved in."),
             _("Lost property reports that the ownerless belt has been claimed by {boxer}."),
         ]
-    pick, holder = news.voice.pick, night.holder or ""
+    pick, holder = news.picker.pick, night.holder or ""
     how = decider(news, night.bouts[-1]) if night.bouts else _("Nobody else had applied.")
     paragraphs: list[Words] = [paragraph(pick(openings, boxer=name, holder=holder), how)]
     if afterwards := _afterwards(news, night):
@@ -67,7 +67,7 @@ def _afterwards(news: News, night: TitleNight) -> Text | None:
         titles == 2 and _("It is his second title. One more, and the Hall of Fame calls."),
         titles == 2 and _("That makes two titles, and {manager} has doubled the autograph fee."),
     ]
-    return news.voice.pick(phrases, boxer=name, manager=manager) if any(phrases) else None
+    return news.picker.pick(phrases, boxer=name, manager=manager) if any(phrases) else None
 
 
 def season_story(news: News, promotion: Promotion) -> Story:
@@ -88,7 +88,7 @@ def season_story(news: News, promotion: Promotion) -> Story:
         not first
         and _("As a professional, {boxer} will never age. Others pay a fortune for that."),
     ]
-    pick, season = news.voice.pick, news.results.season
+    pick, season = news.picker.pick, news.results.season
     return Story(
         headline=pick(headlines, boxer=name, season=season),
         paragraphs=[
@@ -114,7 +114,7 @@ def _haul(news: News, name: str) -> Text | None:
         1 < worst <= 4 and _("{boxer} never finished below place {worst}."),
         worst > 8 and _("{boxer} would rather not talk about the day he came in at place {worst}."),
     ]
-    return news.voice.pick(phrases, boxer=name, haul=haul, worst=worst, number=len(places))
+    return news.picker.pick(phrases, boxer=name, haul=haul, worst=worst, number=len(places))
 
 
 def _margin(news: News, overtook: bool) -> Text:
@@ -130,7 +130,7 @@ def _margin(news: News, overtook: bool) -> Text:
         and _("The sums are done: {leader} ends the season {gap} points clear of {chaser}."),
         overtook and _("{leader} went into the last tournament at number {was}, and came out top."),
     ]
-    return news.voice.pick(
+    return news.picker.pick(
         phrases,
         leader=first.boxer,
         chaser=others[0].boxer if others else "",

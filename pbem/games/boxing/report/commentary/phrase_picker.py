@@ -12,14 +12,14 @@ Phrase: TypeAlias = Text | Literal[False]
 
 
 class PhrasePicker:
-    """A choice depends on the phrases on offer and their past use, never on other topics."""
+    """Uses no dice. A choice depends only on the issue, the phrases and when each was printed."""
 
     def __init__(self, issue: int, printed: Mapping[int, int]) -> None:
         self._issue = issue
         self.printed = dict(printed)
 
     def pick(self, phrases: Iterable[Phrase], /, **facts: Words) -> Text:
-        """The true phrase that has rested longest, with the facts in its places."""
+        """The phrase on offer that has gone unused longest, with `facts` filled in."""
         offered = {crc32(phrase.id.encode()): phrase for phrase in phrases if phrase}
         key = min(offered, key=lambda key: (self.printed.get(key, 0), self._shuffled(key)))
         self.printed[key] = self._issue

@@ -14,7 +14,7 @@ _QUICK = 4  # rounds
 
 
 def ringside(news: News) -> list[Callout]:
-    # Without a K.O. roll the line-ups alone decide, or an even lot.
+    # Only a fight with a K.O. roll can be an upset. In any other, the line-ups or a lot decide.
     rolled = (bout for bout in news.bouts if any(round_.roll for round_ in bout.fight.rounds))
     odds = [(chance(bout.winner.lineup, bout.loser.lineup), bout) for bout in rolled]
     least, bout = min(odds, key=lambda pair: pair[0], default=(1, None))
@@ -28,7 +28,7 @@ def _upset(news: News, bout: Bout | None) -> Callout:
     if bout:
         item = paragraph(_odds(news, bout), _luck(news, bout))
     else:
-        item = news.voice.pick(
+        item = news.picker.pick(
             [
                 _("Cancelled: no underdog won a fight in this tournament."),
                 _("None. No favourite fell, and the bookmaker went home whistling."),
@@ -53,13 +53,13 @@ def _odds(news: News, bout: Bout) -> Text:
         and _("{boxer} should play the lottery: {percent}% against {loser}, and he won."),
         percent > 30 and _("A modest one: {boxer} beat {loser} with a chance of {percent}%."),
     ]
-    return news.voice.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, percent=percent)
+    return news.picker.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, percent=percent)
 
 
 def _luck(news: News, bout: Bout) -> Text:
     names = {"boxer": bout.winner.name, "loser": bout.loser.name}
     if bout.fight.ending != Ending.KO:
-        return news.voice.pick(
+        return news.picker.pick(
             [
                 _("His secret was simply not to fall over."),
                 _("The dice had their chance to floor him, and let it pass."),
@@ -75,7 +75,7 @@ def _luck(news: News, bout: Bout) -> Text:
         last.roll == last.ko_percent and _("He rolled {roll}: one more, and there is no K.O."),
     ]
     number = len(bout.fight.rounds)
-    return news.voice.pick(
+    return news.picker.pick(
         phrases, round=number, needed=last.ko_percent, roll=last.roll or 0, **names
     )
 
@@ -94,7 +94,7 @@ def _count(news: News) -> Text:
         hits > 1 and _("{hits} hits landed, and the ice ran out before the beer."),
         hits > 1 and _("The tournament's {hits} hits could be heard in the car park."),
     ]
-    return news.voice.pick(phrases, fights=len(news.bouts), early=early, hits=hits)
+    return news.picker.pick(phrases, fights=len(news.bouts), early=early, hits=hits)
 
 
 def _quickest(news: News, told: Bout | None) -> Text | None:
@@ -108,7 +108,7 @@ def _quickest(news: News, told: Bout | None) -> Text | None:
         _("Short shift for {boxer}: {loser} was out in round {round}."),
         last == 1 and _("{loser} had barely taken off his robe when {boxer} knocked him out."),
     ]
-    return news.voice.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, round=last)
+    return news.picker.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, round=last)
 
 
 def _close_shave(news: News) -> Text | None:
@@ -129,7 +129,7 @@ def _close_shave(news: News) -> Text | None:
         _("At a K.O. chance of {risk}%, {boxer} saw stars in round {round}, but not the canvas."),
         _("Geologists wish to examine the chin of {boxer}, which withstood a {risk}% K.O. chance."),
     ]
-    return news.voice.pick(phrases, boxer=entrant.name, risk=risk, round=number)
+    return news.picker.pick(phrases, boxer=entrant.name, risk=risk, round=number)
 
 
 def _stablemates(news: News) -> Text | None:
@@ -142,5 +142,5 @@ def _stablemates(news: News) -> Text | None:
                 _("Stablemates {boxer} and {loser} settled who does the dishes: {loser}."),
             ]
             manager = news.manager(winner).name
-            return news.voice.pick(phrases, boxer=winner, loser=loser, manager=manager)
+            return news.picker.pick(phrases, boxer=winner, loser=loser, manager=manager)
     return None

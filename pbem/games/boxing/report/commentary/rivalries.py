@@ -1,7 +1,7 @@
 """The boxes that look back: streaks, and boxers who keep meeting."""
 
 from pbem.document import Callout
-from pbem.games.boxing.report.news import Meeting, News, Turn
+from pbem.games.boxing.report.news import EndedRun, Meeting, News
 from pbem.text import Text, Words, _
 
 _RIVALRIES = 2
@@ -16,9 +16,9 @@ def streaks(news: News) -> list[Callout]:
     items: list[Words] = []
     if runs[hot] >= least:
         items.append(_winning(news, hot, runs[hot]))
-    turns = sorted(news.turns, key=lambda turn: turn.run)
-    items += [_stopped(news, turn) for turn in turns[-1:] if turn.run >= least]
-    items += [_relieved(news, turn) for turn in turns[:1] if -turn.run >= least]
+    ended_runs = sorted(news.ended_runs, key=lambda ended: ended.run)
+    items += [_stopped(news, ended) for ended in ended_runs[-1:] if ended.run >= least]
+    items += [_relieved(news, ended) for ended in ended_runs[:1] if -ended.run >= least]
     if -runs[cold] >= least:
         items.append(_losing(news, cold, -runs[cold]))
     return [Callout(title=_("Hot and cold"), items=items)] if items else []
@@ -32,7 +32,7 @@ def _winning(news: News, name: str, run: int) -> Text:
         _("{boxer} has cut {winning} notches in a row, and is running out of ring post."),
         _("The last {winning} opponents of {boxer} are forming a support group."),
     ]
-    return news.voice.pick(phrases, boxer=name, winning=run)
+    return news.picker.pick(phrases, boxer=name, winning=run)
 
 
 def _losing(news: News, name: str, run: int) -> Text:
@@ -43,10 +43,10 @@ def _losing(news: News, name: str, run: int) -> Text:
         _("After {losing} straight defeats, {boxer} speaks of a learning process."),
         _("{boxer} has finished second in each of his last {losing} fights."),
     ]
-    return news.voice.pick(phrases, boxer=name, losing=run)
+    return news.picker.pick(phrases, boxer=name, losing=run)
 
 
-def _stopped(news: News, turn: Turn) -> Text:
+def _stopped(news: News, ended: EndedRun) -> Text:
     phrases = [
         _("After {ended} wins in a row, {loser} ran into {boxer}."),
         _("{boxer} ended a run of {ended} wins for {loser}, and did not even apologise."),
@@ -54,17 +54,21 @@ def _stopped(news: News, turn: Turn) -> Text:
         _("{loser} had won {ended} in a row. {boxer} does not read the papers."),
         _("All good things end. For {loser} it was after {ended} wins, against {boxer}."),
     ]
-    return news.voice.pick(phrases, boxer=turn.bout.winner.name, loser=turn.boxer, ended=turn.run)
+    return news.picker.pick(
+        phrases, boxer=ended.bout.winner.name, loser=ended.boxer, ended=ended.run
+    )
 
 
-def _relieved(news: News, turn: Turn) -> Text:
+def _relieved(news: News, ended: EndedRun) -> Text:
     phrases = [
         _("Ring the bells: after {drought} defeats in a row, {boxer} beat {loser}."),
         _("{boxer} can still do it! {loser} was his first victim after {drought} defeats."),
         _("After {drought} straight defeats, {boxer} beat {loser} and asked for it in writing."),
         _("{boxer} had lost {drought} in a row. Then, thank goodness, came {loser}."),
     ]
-    return news.voice.pick(phrases, boxer=turn.boxer, loser=turn.bout.loser.name, drought=-turn.run)
+    return news.picker.pick(
+        phrases, boxer=ended.boxer, loser=ended.bout.loser.name, drought=-ended.run
+    )
 
 
 def rivalries(news: News) -> list[Callout]:
@@ -85,7 +89,7 @@ def _interest(meeting: Meeting) -> int:
 
 
 def _rivalry(news: News, meeting: Meeting) -> Text:
-    """The chronicle may have forgotten early meetings, so these speak only of the last ones."""
+    """The chronicle may have forgotten early meetings, so no phrase claims to count them all."""
     wins, losses, run = meeting.wins, meeting.losses, meeting.run_before
     owns, avenges, ahead = run > 1, run < -1, wins > losses > 0
     phrases = [
@@ -101,7 +105,7 @@ def _rivalry(news: News, meeting: Meeting) -> Text:
         wins < losses and _("{boxer} beat {loser}, yet trails {duel} in their last {meetings}."),
         _("{boxer} and {loser} meet more often than some married couples. This time {boxer} won."),
     ]
-    return news.voice.pick(
+    return news.picker.pick(
         phrases,
         boxer=meeting.bout.winner.name,
         loser=meeting.bout.loser.name,

@@ -38,7 +38,7 @@ def _opening(news: News, final: Bout) -> Text:
         bool(stable) and _("{boxer} takes the cup home to {stable}."),
         number == 1 and _("Season {season} has begun, and its first cup goes to {boxer}."),
     ]
-    return news.voice.pick(
+    return news.picker.pick(
         phrases,
         boxer=name,
         manager=manager.name if manager else "",
@@ -63,7 +63,7 @@ def _road(news: News, road: list[Bout]) -> Text:
         early == len(road) and _("Against {victims} he did not even need the judges."),
     ]
     victims = all_of(bout.loser.name for bout in road[-_NAMED_VICTIMS:])
-    return news.voice.pick(phrases, boxer=road[0].winner.name, victims=victims)
+    return news.picker.pick(phrases, boxer=road[0].winner.name, victims=victims)
 
 
 def decider(news: News, bout: Bout) -> Text:
@@ -102,7 +102,7 @@ def decider(news: News, bout: Bout) -> Text:
             _("{loser} was his equal in everything but the drawing of lots."),
         ],
     }
-    return news.voice.pick(
+    return news.picker.pick(
         phrases[bout.fight.ending],
         boxer=bout.winner.name,
         loser=bout.loser.name,
@@ -130,7 +130,7 @@ def _race(news: News) -> Text:
         left == 1 and _("With one tournament to go, {leader} leads the ranking from {chaser}."),
         1 < left < 4 and _("{leader} leads the ranking, with {left} tournaments still to survive."),
     ]
-    return news.voice.pick(
+    return news.picker.pick(
         phrases,
         leader=first.boxer,
         chaser=second.boxer,

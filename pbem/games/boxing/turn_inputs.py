@@ -1,4 +1,4 @@
-"""What the filed orders amount to: who has ordered, who owes what, and the deadline's inputs."""
+"""Works out from the filed orders what each boxer fights with, and makes the turn's inputs."""
 
 from collections.abc import Set
 from typing import TypeAlias
@@ -44,7 +44,7 @@ def entered(round_: BoxingRound, player: PlayerId, boxer: Boxer) -> Entered:
 
 
 def lacking(round_: BoxingRound, player: PlayerId) -> list[Boxer]:
-    """His boxers who fight at this deadline and are not provided for."""
+    """His boxers who fight at this deadline, with neither an order nor a holiday to cover them."""
     boxers = round_.state.fighting(player)
     return [boxer for boxer in boxers if entered(round_, player, boxer).source == "fall-back"]
 
