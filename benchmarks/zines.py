@@ -69,7 +69,7 @@ class BenchZine(RealZine):
 
     def outbox(self) -> Outbox:
         zine = self.zine
-        return Outbox(zine.store, zine.read().state)
+        return zine.read().outbox
 
     def last_mails(self, addresses: Iterable[str]) -> dict[str, Received]:
         """The last mail of this round to each. It is rendered again, as the sink keeps none."""
@@ -112,7 +112,7 @@ class BenchZine(RealZine):
     def wait_until_idle(self) -> None:
         """Waits until the running daemon has sent all mail and written the archive."""
         zine = self.zine
-        last = zine.read().round.issue - 1
+        last = zine.read().issue.number - 1
         eventually(lambda: not self.outbox().unfinished, "the outbox", 900)
         eventually(lambda: zine.store.note("archive").get("issues", 0) == last, "the archive", 900)
 

@@ -14,32 +14,30 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.games.sang.demo_players import DEMO_PLAYERS
     from pbem.games.sang.game import Sang
     from pbem.office.interpret.understanding import understand
-    from pbem.office.zine.running_game import RunningGame
-    from pbem.office.zine.state import RoundState, ZineState
+    from pbem.office.zine.running_game import RunningGame, without_zine
     from pbem.reading.reader import read
     from pbem.text import LANGUAGES
     from pbem.translation import Translator
 
 NOW = datetime(2027, 1, 5, 12, tzinfo=UTC)
+DEADLINE = NOW.replace(day=8)
 UWE = "Uwe"
-_ROUND = RoundState(issue=1, opened=NOW, deadline=NOW.replace(day=8), first_batch=1, secret="")
-_ZINE = ZineState(began=NOW, first_deadline=_ROUND.deadline, key="", round=_ROUND)
 
 
 def boxing(id_: str, *boxers: str) -> RunningGame:
     settings = Boxing.settings_type(rules="boxing", boxers_per_manager=len(boxers))
-    hosted = RunningGame(id_, Boxing(settings), _ZINE, UTC)
+    game = without_zine(id_, Boxing(settings), DEADLINE)
     own = Entry(UWE, UWE, [{"boxer": name} for name in boxers])
-    hosted.game.enrol(hosted.state, [own, Entry("Rita", "Rita", [{"boxer": "Otto Ohnmacht"}])])
-    return hosted
+    game.rules.enrol(game.state, [own, Entry("Rita", "Rita", [{"boxer": "Otto Ohnmacht"}])])
+    return game
 
 
 def sang() -> RunningGame:
-    hosted = RunningGame("dbm", Sang(Sang.settings_type(rules="200-pour-sang")), _ZINE, UTC)
+    game = without_zine("dbm", Sang(Sang.settings_type(rules="200-pour-sang")), DEADLINE)
     rows = [{"army": "Sachsen", "ee": "72", "generals": "3", "allies": "1"}]
-    hosted.game.enrol(hosted.state, [Entry(name, name, rows) for name in (UWE, "Odile")])
-    hosted.game.begin(hosted.state, bytes(32))
-    return hosted
+    game.rules.enrol(game.state, [Entry(name, name, rows) for name in (UWE, "Odile")])
+    game.rules.begin(game.state, bytes(32))
+    return game
 
 
 ONE, STABLE, SANG = boxing("boxen", "Jürgen Jab"), boxing("stall", "Jürgen Jab", "Kid 77"), sang()
@@ -57,12 +55,12 @@ def understand_text(data: bytes) -> None:
     for translator in TRANSLATORS:
         assert all(map(translator, understood.problems))
     for claim in understood.claims:
-        hosted = claim.games[0]
+        game = claim.games[0]
         assert claim.finding.lines
         for order in claim.finding.orders.values():
-            assert hosted.game.order_type.model_validate_json(order.model_dump_json()) == order
-            assert hosted.game.describe(hosted.round, UWE, order)
-            if hosted is not SANG and order.lineup:
+            assert game.rules.order_type.model_validate_json(order.model_dump_json()) == order
+            assert game.rules.describe(game.round, UWE, order)
+            if game is not SANG and order.lineup:
                 assert not faults(order.lineup, 70)
 
 

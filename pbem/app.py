@@ -11,7 +11,7 @@ from pbem.mail.account import Account
 from pbem.mail.credentials import account
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
-from pbem.office.maintenance import backups, sweeping
+from pbem.office.maintenance import backups, erase
 from pbem.office.poll import Poller
 from pbem.office.rounds import archive
 from pbem.office.sending.dispatch import Dispatch
@@ -64,7 +64,7 @@ class App:
 
     def send(self) -> datetime | None:
         """Returns when the next retry is due."""
-        sweeping.sweep(self.zine)
+        erase.sweep(self.zine)
         with health.printing(self.zine), closing(self.printer):
             try:
                 return Dispatch(self.zine, self._sender, self.printer, self.stopping.is_set).run()

@@ -22,3 +22,7 @@ class Refused(PbemError):
         from pbem.translation import Translator  # Babel is slow to import
 
         return Translator()(self.reason)
+
+
+class StoreError(PbemError):
+    """The store cannot be read or written. Nothing has changed."""

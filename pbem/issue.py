@@ -22,6 +22,7 @@ class DiceReport(BaseModel, frozen=True):
 
 class Issue(BaseModel, frozen=True):
     number: int
+    revision: int = 1
     date: AwareDatetime
     editorial: str = ""
     sections: list[Section]

@@ -129,7 +129,7 @@ class Harness:
         """Enrols, and marks everyone's welcome as read."""
         self.enrol(roster)
         self.tick()
-        for member in self.zine.read().state.members.values():
+        for member in self.zine.read().members.all():
             self.news(member.addresses[0])
         return self
 
@@ -213,6 +213,12 @@ class Harness:
         with self.zine.transaction() as tx, actions.session(tx, GM) as session:
             session.perform(action, values)
         self.tick()
+
+    def round_input(self):
+        """All that the next draft is made from."""
+        tx = self.zine.read()
+        games = [(game.stored, dict(game.book), dict(game.late_book)) for game in tx.games.values()]
+        return tx.round, tx.issue, tx.press.all(), games
 
     def status(self):
         return status(self.zine.read())

@@ -20,7 +20,7 @@ def close(context: typer.Context, why: Why = "") -> None:
     """Poll, close the round now, NMRs included, and make the draft."""
     from pbem.app import App
     from pbem.office.gm import actions
-    from pbem.office.rounds import orders, steps
+    from pbem.office.rounds import drafts, orders
     from pbem.office.zine.transaction import Transaction
 
     @contextmanager
@@ -32,12 +32,12 @@ def close(context: typer.Context, why: Why = "") -> None:
         ):
             yield tx
 
-    steps.check_open(zine_of(context).read())
+    drafts.check_open(zine_of(context).read())
     if sys.stdin and sys.stdin.isatty():
         with after_poll("Looking for mail") as tx:
             missing = ", ".join(member.name for member in orders.missing(tx))
         show(f"No order from: {missing}." if missing else "Everyone has ordered.")
-        typer.confirm(f"Close issue {tx.round.issue} now?", abort=True)
+        typer.confirm(f"Close issue {tx.issue.number} now?", abort=True)
     with after_poll("Closing the round") as tx, actions.session(tx, WHO, why) as session:
         result = session.close()
     tell(tx.zine, result)
@@ -46,18 +46,13 @@ def close(context: typer.Context, why: Why = "") -> None:
 
 def preview(context: typer.Context) -> None:
     """Show the waiting draft, under what needs a look."""
-    from pbem.office.gm import review
-    from pbem.office.rounds import drafts
-    from pbem.rendering.printer import Printer
+    from pbem.office.views import issues
 
-    zine = zine_of(context)
-    tx = zine.read()
-    if (draft := tx.round.draft) is None:
-        raise PbemError(f"Issue {tx.round.issue} is still open. `pbem close` makes its draft.")
-    printer = Printer(zine.settings.zine, zine.store.file, zine.home)
-    language = zine.settings.zine.language
-    show(printer.blocks_text(review.checklist(tx), language) + "\n")
-    show(printer.issue_text(drafts.issue_file(draft), language))
+    tx = zine_of(context).read()
+    if (draft := tx.issue.draft) is None:
+        raise PbemError(f"Issue {tx.issue.number} is still open. `pbem close` makes its draft.")
+    show(issues.checklist_text(tx) + "\n")
+    show(issues.drafted(tx, draft).text())
     show(f"To send exactly this: pbem approve --draft {draft.number}")
 
 
@@ -85,7 +80,7 @@ def gm(
 ) -> None:
     """Write the editorial, cut press, make a ruling, move the deadline, and more."""
     from pbem.office.gm import actions
-    from pbem.office.maintenance import backups, sweeping
+    from pbem.office.maintenance import backups, erase
     from pbem.translation import Translator
 
     zine = zine_of(context)
@@ -107,6 +102,6 @@ def gm(
     with waiting(action):
         with zine.transaction() as tx, actions.session(tx, WHO, why) as session:
             result = session.perform(action, values or ())
-        sweeping.sweep(zine)  # so that an erasure does not wait for the next pass
+        erase.sweep(zine)  # so that an erasure does not wait for the next pass
         backups.keep_up(zine)
     tell(zine, result)

@@ -9,8 +9,7 @@ import typer
 
 from pbem.cli.common import read_file, show, tell, zine_of
 from pbem.cli.waiting import waiting
-from pbem.errors import PbemError, SettingsError
-from pbem.store.disk import StoreError
+from pbem.errors import PbemError, SettingsError, StoreError
 
 if TYPE_CHECKING:
     from pbem.office.zine.transaction import Zine
@@ -32,7 +31,7 @@ def import_(
     ] = None,
 ) -> None:
     """Add a roster's managers, or readers: all or none."""
-    from pbem.office.maintenance import takeover
+    from pbem.office.maintenance import imports
     from pbem.office.maintenance.imports import import_readers, import_roster
     from pbem.office.people import members
     from pbem.office.zine import wording
@@ -52,9 +51,9 @@ def import_(
     game, content = chosen_game(zine, game), read_file(file)
     with waiting("Importing"), zine.transaction() as tx:
         if issue is not None:
-            takeover.begin_at(tx, issue)
+            imports.begin_at(tx, issue)
         if position:
-            takeover.take_up(tx, tx.games[game], _pairs(position))
+            imports.take_up(tx, tx.games[game], _pairs(position))
         with _blaming(file):
             count = len(import_roster(tx, tx.games[game], content))
     added = f"Added {count} manager{'s' * (count != 1)} to {game}."

@@ -35,17 +35,17 @@ def restore(
 ) -> None:
     """Put a backup back. The zine is paused, and what it replaces is kept."""
     from pbem.app import open_zine
-    from pbem.office.maintenance import aftermath, restore
+    from pbem.office.maintenance import restore as maintenance
 
     with waiting("Restoring"):
-        done = restore.restore(context.obj, file, open_zine)
+        done = maintenance.restore(context.obj, file, open_zine)
     tx = done.zine.read()
-    show(f"Restored at issue {tx.round.issue}, and paused.")
+    show(f"Restored at issue {tx.issue.number}, and paused.")
     if done.added:
         show(f"Taken from the backup, as the home had none: {', '.join(done.added)}")
     if done.aside:
         show(f"What was there before is kept in {done.aside}")
-    for news in aftermath.of_restore(tx):
+    for news in maintenance.concerns(tx):
         tell(done.zine, news)
     show("Next: `pbem tick` unless the daemon runs, `pbem status`, and `pbem gm resume`.")
 
@@ -76,10 +76,10 @@ def export(
             raise SettingsError(f"The {what} are the whole zine's: leave out --game.")
         _write(exports.of_zine(tx, what), out)
         return
-    hosted = tx.games[chosen_game(zine, game)]
-    _write(exports.of_game(tx, hosted, what, issue), out)
+    chosen = tx.games[chosen_game(zine, game)]
+    _write(exports.of_game(tx, chosen, what, issue), out)
     if what == "roster":
-        options = exports.import_options(tx, hosted)
+        options = exports.import_options(tx, chosen)
         typer.echo(f"To go on elsewhere: pbem import {out or 'FILE'} {options}", err=True)
 
 

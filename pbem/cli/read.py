@@ -31,18 +31,18 @@ def read(
     from pbem.translation import Translator
 
     now, english = datetime.now(UTC), Translator()
-    hosted = rehearsed(boxer or ["Boxer"], now)
+    game = rehearsed(boxer or ["Boxer"], now)
     for path in files:
         mail = read_mail(read_file(path))
         understood = Understanding()
         if mail.kind == Kind.PERSONAL:
-            hosted.state.managers[PLAYER].name = mail.sender_name
-            understood = understand(mail, now, [hosted], PLAYER)
+            game.state.managers[PLAYER].name = mail.sender_name
+            understood = understand(mail, now, [game], PLAYER)
         facts = {
             "file": str(path),
             "kind": mail.kind,
             "sender": mail.sender,
-            "lineups": lineups_in(hosted, understood),
+            "lineups": lineups_in(game, understood),
             "press": understood.press,
             "commands": [f"{c.name} {c.argument}".strip() for c in understood.commands],
             "problems": [english(problem) for problem in understood.problems],
@@ -58,23 +58,19 @@ def rehearsed(boxers: list[str], now: datetime) -> "RunningGame":
     from pbem.games.boxing.game import Boxing
     from pbem.games.boxing.settings import Settings
     from pbem.games.contract import Entry
-    from pbem.office.zine.running_game import RunningGame
-    from pbem.office.zine.state import RoundState, ZineState
+    from pbem.office.zine.running_game import without_zine
 
-    round_ = RoundState(issue=1, opened=now, deadline=now, first_batch=1, secret="")
-    zine = ZineState(began=now, first_deadline=now, key="", round=round_)
-    hosted = RunningGame(
-        "boxen", Boxing(Settings(rules="boxing", boxers_per_manager=len(boxers))), zine, UTC
-    )
+    rules = Boxing(Settings(rules="boxing", boxers_per_manager=len(boxers)))
+    game = without_zine("boxen", rules, now)
     try:
-        hosted.game.enrol(hosted.state, [Entry(PLAYER, "Manager", [{"boxer": b} for b in boxers])])
+        game.rules.enrol(game.state, [Entry(PLAYER, "Manager", [{"boxer": b} for b in boxers])])
     except Refused as refusal:
         raise SettingsError(f"--boxer: {refusal}") from None
-    return hosted
+    return game
 
 
-def lineups_in(hosted: "RunningGame", understood: "Understanding") -> dict[str, list[int]]:
-    names = {boxer.id: boxer.name for boxer in hosted.state.managers[PLAYER].boxers}
+def lineups_in(game: "RunningGame", understood: "Understanding") -> dict[str, list[int]]:
+    names = {boxer.id: boxer.name for boxer in game.state.managers[PLAYER].boxers}
     orders = (order for claim in understood.claims for order in claim.finding.orders.values())
     return {names[order.boxer]: list(order.lineup) for order in orders if order.kind == "lineup"}
 

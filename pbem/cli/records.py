@@ -19,11 +19,9 @@ def record(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print an issue's public record, as JSON."""
-    from pbem.office.rounds import publishing
+    from pbem.office.views import issues
 
-    zine = zine_of(context)
-    publishing.check_published(zine.read(), issue)
-    show_json(json.loads(zine.store.file(publishing.record_file(issue))))
+    show_json(json.loads(issues.record(zine_of(context).read(), issue)))
 
 
 def verify(

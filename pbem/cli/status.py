@@ -12,8 +12,6 @@ from pbem.cli.screen import Screen
 if TYPE_CHECKING:
     from pbem.office.zine.transaction import Transaction
 
-# Longer than the pause of any usual cron line.
-_SILENCE = timedelta(hours=1)
 _MOST_UNDELIVERED = 20
 
 
@@ -57,8 +55,8 @@ def _overview(tx: "Transaction", facts: dict[str, Any]) -> dict[str, str]:
         return f"{english(Moment(at=at))} ({_distance(at - tx.now)})"
 
     rows = {}
-    if round_.draft:
-        rows["Draft"] = f"Made {when(round_.draft.made)}"
+    if tx.issue.draft:
+        rows["Draft"] = f"Made {when(tx.issue.draft.made)}"
         rows["Next"] = "Read it with `pbem preview`, and send it with `pbem approve`."
     elif tx.state.paused:
         rows["Deadline"] = "None until `pbem gm resume`. Orders still count."
@@ -85,12 +83,12 @@ def _distance(span: timedelta) -> str:
 
 
 def _games(screen: Screen, tx: "Transaction") -> None:
-    for hosted in tx.games.values():
-        members = [tx.state.members[player] for player in hosted.active]
-        missing = {m.id for m in members if hosted.game.misses(hosted.round, m.id)}
+    for game in tx.games.values():
+        members = [tx.members[player] for player in game.active]
+        missing = {m.id for m in members if game.misses(m.id)}
         count = f"{len(members) - len(missing)} of {len(members)} have ordered"
         nobody = "nobody plays yet; `pbem import` adds a roster"
-        screen.line(f"\n{hosted.title} ({hosted.id}): {count if members else nobody}", "bold")
+        screen.line(f"\n{game.title} ({game.id}): {count if members else nobody}", "bold")
         for member in sorted(members, key=lambda m: (m.id not in missing, m.name.casefold())):
             label, style = ("missing", "red") if member.id in missing else ("ordered", "green")
             screen.item(f"  {label:9}", f"{member.name} <{member.addresses[0]}>", style)
@@ -101,8 +99,7 @@ def _troubles(tx: "Transaction", facts: dict[str, Any]) -> list[str]:
 
     report = health.load(tx.zine)
     troubles = list(dict.fromkeys(filter(None, facts["errors"].values())))
-    silence = max(_SILENCE, 2 * tx.settings.imap.poll_every.length)
-    if not report.error and (report.polled is None or tx.now - report.polled > silence):
+    if not report.error and report.is_silent(tx.now, tx.settings.imap.poll_every.length):
         troubles.append("Nobody is reading the inbox. Start `pbem run`, or `pbem tick` from cron.")
     if not report.clocks_agree:
         troubles.append("This computer's clock and the mail server's differ. Run `pbem doctor`.")

@@ -18,7 +18,8 @@ from pbem.errors import PbemError
 from pbem.games.boxing.lineup import written
 from pbem.games.demo_players import Script
 from pbem.games.registry import DEMO_PLAYERS
-from pbem.office.rounds import archive, publishing
+from pbem.office.rounds import archive
+from pbem.office.views import issues
 from pbem.web.service import address
 
 _TIMEOUT = 120  # seconds
@@ -92,7 +93,7 @@ class Playthrough:
     def send_orders(self) -> list[Script]:
         """Someone who plays in two games orders for both in one mail."""
         tx = self._demo.zine.read()
-        issue = tx.round.issue
+        issue = tx.issue.number
         self._tell(f"\nIssue {issue}")
         if issue == 1:
             self._clients[CARELESS.name].reply(written([10] * 4 + [5] * 8))
@@ -114,18 +115,18 @@ class Playthrough:
 
     def play_with_you(self) -> None:
         read, told = self._demo.zine.read, False
-        issue = read().round.issue
+        issue = read().issue.number
         self.send_orders()
         self._tell("  Waiting for your line-up …")
         while True:
             ordered = any(boxer["ordered"] for boxer in self.managers.status_of(YOU)["boxers"])
-            if (round_ := read().round).issue != issue:
+            if (tx := read()).issue.number != issue:
                 break
-            if round_.draft and not told:
+            if tx.issue.draft and not told:
                 told = True
                 self._tell("  The draft is on the desk. Waiting for your approval …")
-            elif ordered and not round_.draft:
-                self._demo.clock.skip_to(round_.deadline + timedelta(minutes=1))
+            elif ordered and not tx.issue.draft:
+                self._demo.clock.skip_to(tx.round.deadline + timedelta(minutes=1))
             time.sleep(0.5)
         for member in read().managers():  # their next replies need the new issue's code
             if client := self._clients.get(member.name):
@@ -133,12 +134,12 @@ class Playthrough:
         self._tell(f"  Issue {issue} is out.")
 
     def publish(self, scripts: list[Script]) -> None:
-        round_, gm = self._demo.zine.read().round, self._gm
-        issue, still_in = round_.issue, self.managers.status_of(ABSENT)["active"]
+        tx, gm = self._demo.zine.read(), self._gm
+        issue, still_in = tx.issue.number, self.managers.status_of(ABSENT)["active"]
         if still_in and issue > 1:
-            self._demo.clock.skip_to(round_.deadline - timedelta(days=3))
+            self._demo.clock.skip_to(tx.round.deadline - timedelta(days=3))
             self._clients[ABSENT.name].wait_for("Erinnerung")
-        self._demo.clock.skip_to(round_.deadline + timedelta(minutes=1))
+        self._demo.clock.skip_to(tx.round.deadline + timedelta(minutes=1))
         rulings = [ruling for script in scripts for ruling in script.rulings]
         editorial = f"EDITORIAL: {_EDITORIALS[(issue - 1) % len(_EDITORIALS)]}"
         gm.wait_for("Entwurf")
@@ -156,7 +157,7 @@ class Playthrough:
                 else "is expelled"
             )
             news.append(f"{ABSENT.name} ignored his reminder (NMR {issue - 1}) and {outcome}.")
-        games = json.loads(self._demo.zine.store.file(publishing.record_file(issue)))["games"]
+        games = json.loads(issues.record(self._demo.zine.read(), issue))["games"]
         news += boxing.review(games[BOXING])
         news += [line for game in DEMO_PLAYERS for line in game.review(games[game.game])]
         self._tell("\n".join(f"  {line}" for line in news))
@@ -164,7 +165,7 @@ class Playthrough:
     def collect_archive(self) -> None:
         zine = self._demo.zine
         published, give_up = zine.home / archive.FOLDER, time.monotonic() + _TIMEOUT
-        while not (published / f"{zine.read().round.issue - 1:04}.txt").exists():
+        while not (published / f"{zine.read().issue.number - 1:04}.txt").exists():
             if time.monotonic() > give_up:
                 raise PbemError("The demo is stuck: the archive is not being written.")
             time.sleep(0.02)

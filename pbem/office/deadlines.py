@@ -1,17 +1,17 @@
-"""What the passing of time does: reminders, grace, closing, recalls and automatic approval."""
+"""What happens as a deadline nears and passes: reminders, grace, closing, and the draft's wait."""
 
 from datetime import datetime, timedelta
 
 from pbem.document import Block, Bullets
 from pbem.letter import LetterKind, Priority
 from pbem.office.gm import actions, review
-from pbem.office.rounds import drafts, orders, steps
-from pbem.office.zine import wording
-from pbem.office.zine.outbox import Delivery, Outbox
+from pbem.office.rounds import drafts, excuses, orders, rescheduling
+from pbem.office.zine import files, wording
+from pbem.office.zine.outbox import Delivery
 from pbem.office.zine.state import Draft, Grace, Member
 from pbem.office.zine.transaction import Transaction
 from pbem.office.zine.wording import say
-from pbem.text import Moment, Words, _
+from pbem.text import Moment, _
 
 RECALL_EVERY = timedelta(days=1)
 # Arrival times are whole seconds, so the deadline's own second must be over.
@@ -19,16 +19,16 @@ LAST_SECOND = timedelta(seconds=1)
 
 
 def closes_at(tx: Transaction) -> datetime | None:
-    """From when on a poll can close the round."""
+    """The earliest time at which a poll can close the round."""
     round_ = tx.round
-    if tx.state.paused or round_.draft:
+    if tx.state.paused or tx.issue.draft:
         return None
     return (round_.grace.until if round_.grace else round_.deadline) + LAST_SECOND
 
 
 def next_event(tx: Transaction) -> datetime | None:
-    if tx.round.draft:
-        return _approves_at(tx, tx.round.draft)
+    if tx.issue.draft:
+        return _approves_at(tx, tx.issue.draft)
     ahead = [at for at in _reminders(tx) if at > tx.now]
     return min(ahead, default=closes_at(tx))
 
@@ -38,15 +38,15 @@ def follow_settings(tx: Transaction) -> None:
     first = tx.settings.calendar.deadline(0)
     if first != tx.state.first_deadline:
         tx.state.first_deadline = first
-        unplayed = tx.round.issue == tx.state.first_issue and not tx.round.next_secret
+        unplayed = tx.issue.number == tx.state.first_issue and not tx.round.next_secret
         if unplayed and first > tx.now:
-            steps.set_deadline(tx, first)
+            rescheduling.set_deadline(tx, first)
 
 
 def extend_grace(tx: Transaction) -> None:
     """The grace period runs from when the notice left, which may have taken a while."""
     grace, span = tx.round.grace, tx.settings.schedule.grace
-    if grace and span and not tx.round.draft:
+    if grace and span and not tx.issue.draft:
         # A notice that has not even been tried cannot have left before now.
         left = (
             delivery.last or tx.now
@@ -57,22 +57,22 @@ def extend_grace(tx: Transaction) -> None:
 
 
 def advance(tx: Transaction, polled: datetime) -> None:
-    """Follows a complete poll that began at `polled`, by our clock and the server's."""
-    round_, due = tx.round, closes_at(tx)
+    """Call this after a complete poll. `polled` is when it began, by the slower of both clocks."""
+    due = closes_at(tx)
     if tx.state.paused:
         return
-    if round_.draft:
-        _watch_draft(tx, round_.draft)
+    if tx.issue.draft:
+        _watch_draft(tx, tx.issue.draft)
     elif due and polled >= due:
         _deadline_passed(tx)
-    elif tx.now < round_.deadline:
+    elif tx.now < tx.round.deadline:
         _remind(tx)
 
 
 def _deadline_passed(tx: Transaction) -> None:
     round_, grace = tx.round, tx.settings.schedule.grace
     if not tx.managers():
-        steps.set_deadline(tx, tx.settings.calendar.next_deadline(tx.now))
+        rescheduling.set_deadline(tx, tx.settings.calendar.next_deadline(tx.now))
         return
     missing = orders.missing(tx)
     if grace and missing and not round_.grace:
@@ -85,11 +85,12 @@ def _deadline_passed(tx: Transaction) -> None:
             for delivery in _grace_notices(tx)
             if delivery.result == "sent"
         }
-    for member in missing:
-        if warned.isdisjoint(member.addresses):
-            for hosted in tx.games_of(member):
-                round_.excuses.setdefault(hosted.id, {}).setdefault(member.id, "unwarned")
-    steps.close(tx)
+    excuses.excuse_unwarned(tx, warned)
+    close(tx)
+
+
+def close(tx: Transaction) -> None:
+    review.send_draft(tx, drafts.close(tx))
 
 
 def _warned(tx: Transaction) -> set[str]:
@@ -98,20 +99,16 @@ def _warned(tx: Transaction) -> set[str]:
     in_time = deadline - tx.settings.calendar.period / 4
     return {
         delivery.letter.to.address
-        for delivery in Outbox(tx.zine.store, tx.state).since(tx.round.first_batch)
+        for delivery in tx.outbox.since(tx.round.first_batch)
         if delivery.result == "sent" and delivery.letter.deadline == deadline
         if delivery.last and delivery.last <= in_time
     }
 
 
-def _grace_subject() -> Words:
-    return _("Last chance")
-
-
 def _grace_notices(tx: Transaction) -> list[Delivery]:
     assert tx.round.grace
-    since = Outbox(tx.zine.store, tx.state).since(tx.round.grace.first_batch)
-    return [delivery for delivery in since if delivery.letter.subject == _grace_subject()]
+    since = tx.outbox.since(tx.round.grace.first_batch)
+    return [delivery for delivery in since if delivery.letter.kind == LetterKind.GRACE]
 
 
 def _grant_grace(tx: Transaction, missing: list[Member], length: timedelta) -> None:
@@ -121,12 +118,12 @@ def _grant_grace(tx: Transaction, missing: list[Member], length: timedelta) -> N
     last_chance = _(
         "The deadline for issue {issue} has passed without your order. It still counts if it "
         "arrives by {until}. Should this mail have left us late, you have that much longer.",
-        issue=round_.issue,
+        issue=tx.issue.number,
         until=Moment(at=round_.grace.until),
     )
     for member in missing:
         body = [*wording.hello(member.name), *say(last_chance), *_what_to_do(tx, member)]
-        tx.post(tx.to_member(member), LetterKind.GRACE, _grace_subject(), body)
+        tx.post(tx.to_member(member), LetterKind.GRACE, _("Last chance"), body)
 
 
 def _reminders(tx: Transaction) -> list[datetime]:
@@ -144,7 +141,7 @@ def _remind(tx: Transaction) -> None:
     round_.reminded = tx.now
     for member in tx.managers():
         games = tx.games_of(member)
-        owed = [debt for hosted in games for debt in hosted.game.owed(hosted.round, member.id)]
+        owed = [debt for game in games for debt in game.owed(member.id)]
         if owed and member.joined < max(passed):
             body = [
                 *wording.hello(member.name),
@@ -167,9 +164,9 @@ def _remind(tx: Transaction) -> None:
 def _what_to_do(tx: Transaction, member: Member) -> list[Block]:
     return wording.by_game(
         tx.games_of(member),
-        lambda hosted: [
-            *hosted.game.standing(hosted.round, member.id),
-            *hosted.game.how_to_order(),
+        lambda game: [
+            *game.standing(member.id),
+            *game.rules.how_to_order(),
         ],
     )
 
@@ -179,8 +176,8 @@ def _approves_at(tx: Transaction, draft: Draft) -> datetime | None:
     patience = tx.settings.schedule.auto_approve
     if patience is None:
         return None
-    since = Outbox(tx.zine.store, tx.state).since(draft.first_batch)
-    copies = (delivery for delivery in since if delivery.letter.issue == drafts.issue_file(draft))
+    since = tx.outbox.since(draft.first_batch)
+    copies = (delivery for delivery in since if delivery.letter.issue == files.draft_file(draft))
     left = next((delivery.last for delivery in copies if delivery.result == "sent"), None)
     return left + patience.length if left else None
 

@@ -9,8 +9,7 @@ from pbem.mail.account import MailError
 from pbem.mail.imap import Inbox, Position
 from pbem.office import deadlines
 from pbem.office.inbox.intake import Intake
-from pbem.office.maintenance import rereading
-from pbem.office.rounds import steps
+from pbem.office.maintenance import restore
 from pbem.office.zine import health
 from pbem.office.zine.transaction import Transaction, Zine
 from pbem.office.zine.wording import say
@@ -37,7 +36,7 @@ class Poller:
 
     @contextmanager
     def after_poll(self) -> Iterator[Transaction]:
-        """A unit of work that has seen all mail."""
+        """A transaction that begins once all mail has been read."""
         with self._zine.store.lock("poll"):
             if self._read_all(needs_clock=False) is None:
                 raise MailError("The inbox was not read to its end.")
@@ -59,8 +58,8 @@ class Poller:
             "One of your templates is faulty, and what needs it waits. {fault}", fault=fault
         )
         _alarm(tx, "templates", trouble if fault else None)
-        if tx.round.close_requested and not tx.round.draft:
-            steps.close(tx)
+        if tx.round.close_requested and not tx.issue.draft:
+            deadlines.close(tx)
         elif report.clocks_agree:
             deadlines.advance(tx, began)
 
@@ -95,9 +94,9 @@ class Poller:
         except MailError as error:
             self._failed(report, error, closing)
             raise
-        if rereading.is_under_way(tx):
+        if restore.is_rereading(tx):
             with self._zine.transaction() as tx:
-                rereading.finish(tx)
+                restore.finish_rereading(tx)
         report.polled, report.failing_since, report.error = began, None, None
         health.save(self._zine, report)
         return began + min(report.clock_offset, timedelta())

@@ -24,8 +24,8 @@ from pbem.mail.credentials import TOKEN_FILE, account, password
 from pbem.mail.imap import Folder, Inbox, Position
 from pbem.mail.smtp import SmtpSender, Undeliverable
 from pbem.marks import OWN_HEADER
+from pbem.office.views.status import checked_store
 from pbem.office.zine.health import CLOCK_TOLERANCE
-from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.transaction import Zine
 from pbem.rendering.printer import OVERRIDES, Printer
 from pbem.settings.file import FILE_NAME
@@ -108,15 +108,11 @@ def _files(zine: Zine) -> Iterator[Result]:
 
 
 def _store(zine: Zine) -> Iterator[Result]:
-    if not zine.store.view().documents("zine"):
+    if (tx := checked_store(zine)) is None:
         yield Result("Store", "ok", "Empty. The zine begins with `pbem import` or `pbem run`.")
         return
-    tx = zine.read()
-    for lengths in tx.unit.documents("journals"):
-        for journal in lengths:
-            tx.unit.entries(journal)
-    waiting = len(Outbox(zine.store, tx.state).pending())
-    facts = f"issue {tx.round.issue}, {len(tx.managers())} playing, {waiting} in the outbox"
+    waiting = len(tx.outbox.pending())
+    facts = f"issue {tx.issue.number}, {len(tx.managers())} playing, {waiting} in the outbox"
     yield Result("Store", "ok", f"Intact: {facts}.")
 
 

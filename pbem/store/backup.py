@@ -15,8 +15,8 @@ from typing import IO, Literal, TypeAlias
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from pbem.errors import StoreError
 from pbem.store import disk
-from pbem.store.disk import StoreError
 from pbem.store.live import FORMAT
 from pbem.store.paths import MANIFEST
 

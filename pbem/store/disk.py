@@ -5,13 +5,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from pbem.errors import PbemError
-
 _FEW, _WRITERS = 16, 4
-
-
-class StoreError(PbemError):
-    """The store cannot be read or written. Nothing has changed."""
 
 
 def replace(path: Path, content: bytes, *, durable: bool = True) -> None:

@@ -4,16 +4,14 @@ import hashlib
 import json
 import shlex
 from pathlib import Path
-from typing import Any
 
 from tinydb.storages import Storage
 
+from pbem.errors import StoreError
 from pbem.store import disk, paths
-from pbem.store.disk import StoreError
+from pbem.store.migration import Tables, migrated
 
-FORMAT = 1
-
-Tables = dict[str, dict[str, Any]]
+FORMAT = 2
 
 
 class Damaged(StoreError):
@@ -66,11 +64,13 @@ class LiveStorage(Storage):
             self._checksum = seal["sha256"]
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Damaged(self._path, "it is no store of pbem, or only part of one") from error
-        tables = b"{" + content.removeprefix(_seal(self._checksum)).removeprefix(b", ")
+        head = _seal(self._checksum, seal["format"])
+        tables = b"{" + content.removeprefix(head).removeprefix(b", ")
         if self._checksum != hashlib.sha256(tables).hexdigest():
             raise Damaged(self._path, "its checksum does not match")
+        self._tables = migrated(self._tables, seal["format"])
 
 
-def _seal(checksum: str) -> bytes:
+def _seal(checksum: str, format_: int = FORMAT) -> bytes:
     """The first table. Its checksum is that of the file without it."""
-    return json.dumps({"seal": {"1": {"format": FORMAT, "sha256": checksum}}}).encode()[:-1]
+    return json.dumps({"seal": {"1": {"format": format_, "sha256": checksum}}}).encode()[:-1]

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pbem.errors import StoreError
 from pbem.store import disk
-from pbem.store.disk import StoreError
 from pbem.store.live import Damaged
 
 _ROOM = 256  # bytes

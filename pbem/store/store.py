@@ -1,23 +1,22 @@
 """Units of work on the live file and on the files that it names."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock
 from tinydb import TinyDB
+from tinydb.table import Document, Table
 
+from pbem.errors import StoreError
 from pbem.store import disk
-from pbem.store.disk import StoreError
 from pbem.store.live import Damaged, LiveStorage
 from pbem.store.paths import DATA
 
 LIVE = "zine.json"
 SWAPPING = "restoring"  # marks a store that is being replaced
-
-Document = dict[str, Any]
 
 
 class Unit:
@@ -36,18 +35,21 @@ class Unit:
                 raise Damaged(live, "a restore is under way, or was cut short")
             if any(folder.glob("*.jsonl")) and not live.exists():
                 raise Damaged(live, "it is missing")
-        self._lengths: dict[str, int] = next(iter(self.documents("journals")), {})
+        self._lengths: dict[str, int] = self.document("journals")
         self._files: dict[str, bytes] = {}
         self._obsolete: set[str] = set()
         self._entries: dict[str, list[Any]] = {}
 
-    def documents(self, table: str) -> list[Document]:
-        return [dict(document) for document in self._db.table(table, cache_size=0).all()]
+    def table(self, name: str) -> Table:
+        """Without a query cache, which would miss a change to a nested value."""
+        return self._db.table(name, cache_size=0)
 
-    def set_documents(self, table: str, documents: Sequence[Mapping[str, Any]]) -> None:
-        stored = self._db.table(table, cache_size=0)
-        stored.truncate()
-        stored.insert_multiple(documents)
+    def document(self, table: str) -> dict[str, Any]:
+        """For a table that holds just one. Empty if there is none yet."""
+        return dict(next(iter(self.table(table)), {}))
+
+    def set_document(self, table: str, fields: Mapping[str, Any]) -> None:
+        self.table(table).upsert(Document(fields, doc_id=1))
 
     def file(self, name: str) -> bytes:
         return self._files[name] if name in self._files else read_file(self._folder, name)
@@ -101,7 +103,7 @@ class Unit:
             self._lengths[journal] = self.length(journal) + len(content)
         if self._files or self._entries:
             disk.sync_folders({(self._folder / n).parent for n in (*self._files, LIVE)})
-        self.set_documents("journals", [self._lengths])
+        self.set_document("journals", self._lengths)
         storage = self._db.storage
         assert isinstance(storage, LiveStorage)
         storage.commit()
@@ -153,7 +155,7 @@ class Store:
             return None
         return facts.st_ino, facts.st_mtime_ns
 
-    def note(self, name: str) -> Document:
+    def note(self, name: str) -> dict[str, Any]:
         """Notes are outside of commits: they hold only what the zine can do without."""
         try:
             return dict(json.loads((self.folder / "notes" / f"{name}.json").read_bytes()))

@@ -17,6 +17,7 @@ from werkzeug.wrappers import Response
 
 from pbem.errors import PbemError, Refused
 from pbem.office.gm import actions
+from pbem.office.gm.action import label
 from pbem.office.zine.transaction import Zine
 from pbem.resources import resource
 from pbem.text import LANGUAGES, Words, _, ngettext
@@ -81,10 +82,11 @@ def create_app(zine: Zine, auth: Auth) -> Flask:
     app.jinja_env.filters.update(
         briefly=wording.briefly,
         clipped=wording.clipped,
-        label=actions.label,
+        label=label,
         logged=wording.logged_title,
         moment=wording.moment,
         named=wording.action_title,
+        verdict=inbox.verdict,
         time_left=wording.time_left,
     )
     app.jinja_env.globals.update(

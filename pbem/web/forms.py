@@ -8,11 +8,11 @@ from flask import request
 from pbem.errors import Refused
 from pbem.office.gm import actions
 from pbem.office.gm.action import find_member
+from pbem.office.views.issues import published_numbers
 from pbem.office.zine.transaction import Transaction
 from pbem.parsing.names import fold
 from pbem.rendering.text.layout import printable
 from pbem.text import Text, Words, _
-from pbem.web.papers import published
 from pbem.web.request_context import current
 
 _LONGEST_REASON = 500
@@ -35,24 +35,24 @@ def session(tx: Transaction) -> AbstractContextManager[actions.Session]:
 
 def check_round(tx: Transaction) -> None:
     """What was meant for one issue must not happen to the next."""
-    if typed("round") != str(tx.round.issue):
+    if typed("round") != str(tx.issue.number):
         raise Stale(
             _(
                 "That page was out of date, so nothing changed. Issue {issue} is being prepared.",
-                issue=tx.round.issue,
+                issue=tx.issue.number,
             )
         )
 
 
 def at_fault(tx: Transaction, values: Mapping[str, str], reason: Words) -> list[str]:
-    """An action only says what is wrong. Which value it quotes tells where."""
+    """The fields that a refusal is about, judged by which of their values it quotes."""
     spellings = {field: {fold(value)} for field, value in values.items()}
     if "manager" in values:
         try:
             spellings["manager"].add(fold(find_member(tx, values["manager"]).name))
         except Refused:
             return ["manager"]
-    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, published(tx)):
+    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, published_numbers(tx)):
         return ["issue"]
     places = reason.args.values() if isinstance(reason, Text) else ()
     quoted = {fold(str(place)) for place in places if isinstance(place, str | int)}

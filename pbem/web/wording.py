@@ -6,7 +6,7 @@ from babel.dates import format_datetime
 from markupsafe import Markup
 
 from pbem.marks import CODE
-from pbem.office.gm.actions import Action, label
+from pbem.office.gm.action import Action, label
 from pbem.rendering.text.layout import printable
 from pbem.text import LANGUAGES, Moment, Words, _, all_of, ngettext
 from pbem.web.request_context import current
@@ -41,7 +41,7 @@ _TITLES = {
 
 
 def said(value: Words | None) -> str:
-    """All that a template prints passes here, so no page can show a code."""
+    """Everything that a template prints passes through here, so no page can show a code."""
     if isinstance(value, Markup):
         return value
     return "" if value is None else CODE.sub("PB-…", printable(current().say(value)))

@@ -12,15 +12,15 @@ from functools import wraps
 from pbem.mail.smtp import SmtpSender
 from pbem.office.inbox.intake import Intake
 from pbem.office.maintenance import backups
-from pbem.office.rounds import archive, steps
+from pbem.office.rounds import approval, archive, drafts
 from pbem.office.sending.dispatch import Dispatch
 from pbem.store.store import Store
 from tests.faults.process import FORKS
 
 # An approval by mail is a part of intake, so it comes first.
 PHASES = {
-    "approval": (steps, "approve"),
-    "closing": (steps, "close"),
+    "approval": (approval, "approve"),
+    "closing": (drafts, "close"),
     "intake": (Intake, "take"),
     "dispatch": (Dispatch, "_send"),
     "backup": (backups, "_rotate"),

@@ -84,7 +84,7 @@ def hear(tmp_path_factory):
         mail["From"], mail["Subject"] = UWE, "Re: Issue 1"
         mail.set_content(text, subtype=subtype)
         read = read_mail(mail.as_bytes())
-        return read, understand(read, DATE, [*tx.games.values()], tx.member_at(UWE).id)
+        return read, understand(read, DATE, [*tx.games.values()], tx.members.at(UWE).id)
 
     return hear
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbem.store.disk import StoreError
+from pbem.errors import StoreError
 from pbem.store.log import Log
 from pbem.store.store import Store
 
@@ -25,16 +25,16 @@ while True:
 
 def count(store):
     with store.unit() as unit:
-        n = next(iter(unit.documents("counter")), {"n": 0})["n"] + 1
+        n = unit.document("counter").get("n", 0) + 1
         unit.put_file(f"numbers/{n}", str(n).encode())
         unit.append("numbers", n)
-        unit.set_documents("counter", [{"n": n}])
+        unit.set_document("counter", {"n": n})
 
 
 def counted(store):
     """The count, which the table, the journal and the files must agree on."""
     view = store.view()
-    n = view.documents("counter")[0]["n"]
+    n = view.document("counter")["n"]
     assert view.entries("numbers") == list(range(1, n + 1))
     assert view.file(f"numbers/{n}") == str(n).encode()
     return n
@@ -49,7 +49,7 @@ def store(tmp_path):
 
 def test_a_unit_that_fails_leaves_nothing(store):
     with pytest.raises(KeyError), store.unit() as unit:
-        unit.set_documents("counter", [{"n": 9}])
+        unit.set_document("counter", {"n": 9})
         unit.append("numbers", 9)
         raise KeyError
     assert counted(store) == 1
@@ -58,7 +58,7 @@ def test_a_unit_that_fails_leaves_nothing(store):
 def test_a_unit_that_changes_nothing_writes_nothing(store):
     before = store.revision()
     with store.unit() as unit:
-        unit.set_documents("counter", unit.documents("counter"))
+        unit.set_document("counter", unit.document("counter"))
     assert store.revision() == before
 
 
@@ -139,7 +139,7 @@ def test_a_file_that_cannot_be_written_stops_the_commit(store, files):
     before = (store.folder / "zine.json").read_bytes()
     (store.folder / "mail" / "1").mkdir(parents=True)
     with pytest.raises(StoreError, match="directory"), store.unit() as unit:
-        unit.set_documents("new", [{"n": 1}])
+        unit.set_document("new", {"n": 1})
         for number in range(files):
             unit.put_file(f"mail/{number}", b"raw")
     assert (store.folder / "zine.json").read_bytes() == before

@@ -53,7 +53,7 @@ def test_an_editorial_that_he_has_not_seen_is_shown_before_he_replaces_it(zine, 
     page = desk.send(old.form("/editorial"), text="Mine.")
     assert page.status == 409 and "From the other GM." in page
     desk.send(page.form("/editorial"))
-    assert zine.zine.read().round.editorial == "Mine."
+    assert zine.zine.read().issue.editorial == "Mine."
 
 
 def test_the_deadline_is_offered_and_logged_in_local_time(desk):
@@ -129,7 +129,7 @@ def test_a_page_of_the_last_round_does_nothing_to_this_one(zine, desk):
     page = desk.send(old.form("/editorial"), text="Meant for issue 1.")
     assert page.status == 409 and page.form("/editorial").values["text"] == "Meant for issue 1."
     assert "out of date" in desk.send(old.form("/close"))
-    assert zine.status()["phase"] == "open" and not zine.zine.read().round.editorial
+    assert zine.status()["phase"] == "open" and not zine.zine.read().issue.editorial
 
 
 def test_an_editorial_that_is_typed_but_not_saved_stops_the_approval(zine, desk):

@@ -47,9 +47,9 @@ def label(field: str) -> Text:
 
 def find_member(tx: Transaction, who: str) -> Member:
     """By address, by name, or by words of a name that only he has."""
-    if member := tx.member_at(who.lower()):
+    if member := tx.members.at(who.lower()):
         return member
-    everyone = tx.state.members.values()
+    everyone = tx.members.all()
     found = [member for member in everyone if fold(member.name) == fold(who)]
     if not found and (words := set(parts(who))):
         found = [member for member in everyone if words.issubset(parts(member.name))]

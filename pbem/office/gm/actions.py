@@ -6,16 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pbem.errors import Refused
-from pbem.office.gm import editing, mailings, review, rulings, schedule, seats
-from pbem.office.gm import recovery as moving
+from pbem.office.gm import editing, mailings, recovery, review, rulings, schedule, seats
 from pbem.office.gm.action import Action, label
-from pbem.office.gm.refereeing import of_games
-from pbem.office.rounds import drafts, steps
+from pbem.office.gm.game_rulings import of_games
+from pbem.office.maintenance import restore
+from pbem.office.rounds import approval, drafts, orders
 from pbem.office.zine.transaction import Transaction, Zine
 from pbem.text import Text, Words, _, all_of
 from pbem.translation import Translator
-
-__all__ = ["Action", "Session", "all_actions", "label", "session", "usage"]
 
 
 def all_actions(zine: Zine) -> dict[str, Action]:
@@ -26,7 +24,12 @@ def all_actions(zine: Zine) -> dict[str, Action]:
         *schedule.ACTIONS,
         *mailings.ACTIONS,
     ]
-    return {action.name: action for action in [*general, *moving.ACTIONS, *of_games(zine)]}
+    return {action.name: action for action in [*general, *recovery.ACTIONS, *of_games(zine)]}
+
+
+def logged(tx: Transaction) -> list[dict[str, str]]:
+    """The entries that `Session.log` has made, the newest first."""
+    return tx.unit.entries("actions")[::-1]
 
 
 def usage(action: Action, keyword: str) -> Words:
@@ -71,7 +74,8 @@ class Session:
 
     def close(self) -> Words:
         """Only after a complete poll."""
-        missing, issue = steps.close(self.tx), self.tx.round.issue
+        review.send_draft(self.tx, drafts.close(self.tx))
+        missing, issue = orders.missing(self.tx), self.tx.issue.number
         if not missing:
             return self.log(
                 "close", _("Issue {issue} is closed. Everyone has ordered.", issue=issue)
@@ -82,7 +86,8 @@ class Session:
         )
 
     def approve(self, draft: int | None) -> Words:
-        issue = steps.approve(self.tx, draft)
+        restore.check_reread(self.tx)
+        issue = approval.approve(self.tx, draft)
         return self.log("approve", _("Issue {issue} is approved and goes out.", issue=issue))
 
     def log(self, action: str, result: Words) -> Words:
@@ -98,5 +103,5 @@ def session(tx: Transaction, who: str, why: str = "") -> Iterator[Session]:
     """However much changes, there is one new draft."""
     gm = Session(tx, who, why)
     yield gm
-    if gm.draft_is_stale and tx.round.draft:
+    if gm.draft_is_stale and tx.issue.draft:
         review.send_draft(tx, drafts.make_draft(tx))

@@ -1,8 +1,8 @@
-"""The GM as editor."""
+"""The GM writes the editorial, and cuts or edits press."""
 
 from pbem.errors import Refused
 from pbem.office.gm.action import Action
-from pbem.office.zine.state import Book, Press
+from pbem.office.zine.state import Press
 from pbem.office.zine.transaction import Transaction
 from pbem.parsing.unwrapping import unwrapped
 from pbem.text import Words, _
@@ -13,26 +13,24 @@ MAX_EDITORIAL = 20_000
 def _editorial(tx: Transaction, text: str) -> Words:
     if len(text) > MAX_EDITORIAL:
         raise Refused(_("An editorial has at most {most} characters.", most=MAX_EDITORIAL))
-    tx.round.editorial = "" if text == "-" else unwrapped(text)
-    return _("The editorial of issue {issue} is saved.", issue=tx.round.issue)
+    tx.issue.set_editorial("" if text == "-" else unwrapped(text))
+    return _("The editorial of issue {issue} is saved.", issue=tx.issue.number)
 
 
-def _find_press(tx: Transaction, number: str) -> tuple[Book, Press]:
-    for book in (tx.round.book, tx.round.late):
-        for press in book.press:
-            if str(press.number) == number:
-                return book, press
+def _find_press(tx: Transaction, number: str) -> Press:
+    for press in tx.press.all():
+        if str(press.number) == number:
+            return press
     raise Refused(_("There is no press item number “{number}”.", number=number[:20]))
 
 
 def _cut(tx: Transaction, number: str) -> Words:
-    book, press = _find_press(tx, number)
-    book.press.remove(press)
+    tx.press.remove([_find_press(tx, number)])
     return _("Press item {number} is cut.", number=number)
 
 
 def _edit(tx: Transaction, number: str, text: str) -> Words:
-    _find_press(tx, number)[1].text = text
+    tx.press.update(_find_press(tx, number), text=text)
     return _("Press item {number} has its new text.", number=number)
 
 

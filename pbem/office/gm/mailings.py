@@ -1,13 +1,13 @@
-"""The GM as postmaster."""
+"""The GM mails all managers, sends an issue again, and deals with mail that failed."""
 
 from pbem.document import Quote
 from pbem.errors import Refused
-from pbem.letter import LetterKind, Priority
+from pbem.letter import LetterKind
 from pbem.office.gm.action import Action, find_member
 from pbem.office.people import subscriptions
 from pbem.office.rounds import publishing
 from pbem.office.zine import wording
-from pbem.office.zine.outbox import Delivery, Outbox
+from pbem.office.zine.outbox import Delivery
 from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _, ngettext
 
@@ -15,23 +15,10 @@ _EVERYONE = ("all", "alle", "tous")
 
 
 def _announce(tx: Transaction, text: str) -> Words:
-    managers = tx.managers()
-    for member in managers:
-        body = [
-            *wording.hello(member.name),
-            Quote(text=text, by=_("The GM")),
-            *wording.deadline(tx),
-        ]
-        subject, to = _("A word from the GM"), tx.to_member(member)
-        tx.post(
-            to,
-            LetterKind.ANNOUNCEMENT,
-            subject,
-            body,
-            names_deadline=True,
-            priority=Priority.MANAGER,
-        )
-    return ngettext("It goes to {n} manager.", "It goes to {n} managers.", len(managers))
+    body = [Quote(text=text, by=_("The GM")), *wording.deadline(tx)]
+    subject = _("A word from the GM")
+    wording.write_to_managers(tx, LetterKind.ANNOUNCEMENT, subject, lambda _member: body)
+    return ngettext("It goes to {n} manager.", "It goes to {n} managers.", len(tx.managers()))
 
 
 def _resend(tx: Transaction, issue: str, who: str) -> Words:
@@ -49,7 +36,7 @@ def _resend(tx: Transaction, issue: str, who: str) -> Words:
 
 
 def _take_failed(tx: Transaction) -> list[Delivery]:
-    failed = Outbox(tx.zine.store, tx.state).failed()
+    failed = tx.outbox.failed()
     if not failed:
         raise Refused(_("No mail has failed."))
     tx.state.failures_cleared = max(delivery.last for delivery in failed if delivery.last)
@@ -64,7 +51,7 @@ def _retry(tx: Transaction) -> Words:
 
 def _dismiss(tx: Transaction) -> Words:
     aside, tx.state.set_aside = len(tx.state.set_aside), []
-    failed = Outbox(tx.zine.store, tx.state).failed()
+    failed = tx.outbox.failed()
     count = aside + len(_take_failed(tx) if failed or not aside else ())
     return ngettext("{n} failed mail is off the list.", "{n} failed mails are off the list.", count)
 

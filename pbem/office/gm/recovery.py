@@ -3,19 +3,18 @@
 from pbem.document import Block, Specimen
 from pbem.errors import Refused
 from pbem.games.dice import commitment
-from pbem.letter import LetterKind, Priority
+from pbem.letter import LetterKind
 from pbem.office.gm.action import Action
-from pbem.office.maintenance import erase, rereading
+from pbem.office.maintenance import erase, restore
 from pbem.office.people.members import checked_address
-from pbem.office.rounds import steps
+from pbem.office.rounds import drafts
 from pbem.office.zine import wording
-from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.transaction import Transaction, new_secret
 from pbem.text import Words, _, ngettext
 
 
 def _take_held(tx: Transaction) -> int:
-    count = len(Outbox(tx.zine.store, tx.state).held())
+    count = len(tx.outbox.held())
     if not count:
         raise Refused(_("No mail from a backup is being held."))
     tx.state.held_batches = 0
@@ -33,32 +32,25 @@ def _drop_held(tx: Transaction) -> Words:
 
 
 def _new_dice(tx: Transaction) -> Words:
-    restored, round_ = tx.state.restored, tx.round
-    if not (restored and restored.concerns(round_.issue)) or restored.new_dice == round_.issue:
+    restored, issue = tx.state.restored, tx.issue.number
+    if not (restored and restored.affects(issue)) or restored.new_dice == issue:
         raise Refused(_("The dice are cast. They can be changed only once, after a restore."))
-    rereading.check_done(tx)
-    steps.check_open(tx)
-    round_.secret, restored.new_dice = new_secret(), round_.issue
+    restore.check_reread(tx)
+    drafts.check_open(tx)
+    tx.round.secret, restored.new_dice = new_secret(), issue
     ruling = _("After a restore, the GM replaced this round's dice, as they may have been public.")
-    round_.rulings.append(ruling)
-    for member in tx.managers():
-        body: list[Block] = [
-            *wording.hello(member.name),
-            *wording.say(ruling, _("This is the SHA-256 of the new secret:")),
-            Specimen(lines=[commitment(bytes.fromhex(round_.secret))]),
-        ]
-        tx.post(
-            tx.to_member(member),
-            LetterKind.NEW_DICE,
-            _("New dice"),
-            body,
-            priority=Priority.MANAGER,
-        )
-    return ruling
+    body: list[Block] = [
+        *wording.say(ruling, _("This is the SHA-256 of the new secret:")),
+        Specimen(lines=[commitment(bytes.fromhex(tx.round.secret))]),
+    ]
+    wording.write_to_managers(
+        tx, LetterKind.NEW_DICE, _("New dice"), lambda _member: body, names_deadline=False
+    )
+    return tx.issue.add_ruling(ruling)
 
 
 def _erase(tx: Transaction, who: str) -> Words:
-    """It cannot be undone, so no name will do. Its answer is logged, and so names nobody."""
+    """It cannot be undone, so it takes only an exact address. The logged answer names nobody."""
     erase.erase(tx, checked_address(tx, who))
     return _(
         "The address and its mail are erased, and the automatic backups are replaced. Published "

@@ -1,4 +1,4 @@
-"""The GM as referee. Each of these is printed in the issue."""
+"""The GM rules on a manager's order or NMR, in whatever game. The issue prints each ruling."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from pbem.document import Block, Bullets
 from pbem.errors import Refused
 from pbem.lines import Line
 from pbem.office.gm.action import Action, find_manager, find_member
-from pbem.office.inbox.handlers import member_mail
+from pbem.office.gm.game_rulings import try_in_each
 from pbem.office.interpret.claims import Claim, claim_lines
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.rounds import orders, receipts
@@ -20,9 +20,9 @@ from pbem.text import Text, Words, _, one_of
 _MOST_FAULTS = 15
 
 
-def _ruled(tx: Transaction, ruling: Words) -> Words:
-    tx.round.rulings.append(ruling)
-    return ruling
+def _ruled(tx: Transaction, member: Member, ruling: Words, filed: Sequence[Block] = ()) -> Words:
+    receipts.send_receipt(tx, member, [*say(ruling), *filed])
+    return tx.issue.add_ruling(ruling)
 
 
 def _orderer(tx: Transaction, who: str) -> Member:
@@ -33,7 +33,7 @@ def _orderer(tx: Transaction, who: str) -> Member:
 
 
 def _file(tx: Transaction, member: Member, claims: Sequence[Claim], stamp: Stamp) -> list[Block]:
-    return receipts.file_claims(tx, member, claims, stamp, tx.round.book)
+    return receipts.file_claims(tx, member, claims, stamp, late=False)
 
 
 def _explained(problem: Words, details: Sequence[Block]) -> Words:
@@ -56,21 +56,17 @@ def _enter(tx: Transaction, who: str, text: str) -> Words:
     # Arrival times are whole seconds, and a mail within this one is taken to be the later.
     now = tx.now.replace(microsecond=0)
     ruling = _("The GM entered an order for {name}.", name=member.name)
-    member_mail.send_receipt(
-        tx, member, [*say(ruling), *_file(tx, member, claims, Stamp(now, now, 0))]
-    )
-    return _ruled(tx, ruling)
+    return _ruled(tx, member, ruling, _file(tx, member, claims, Stamp(now, now, 0)))
 
 
 def _accept(tx: Transaction, who: str) -> Words:
     member = _orderer(tx, who)
-    if not any(by_player.get(member.id) for by_player in tx.round.late.orders.values()):
+    if not orders.games_with_late_order(tx, member.id):
         raise Refused(_("{name} has no late order.", name=member.name))
     if not orders.admit_late_orders(tx, member.id):
         raise Refused(_("A later order of {name} stands already.", name=member.name))
     ruling = _("The GM accepted a late order from {name}.", name=member.name)
-    member_mail.send_receipt(tx, member, say(ruling))
-    return _ruled(tx, ruling)
+    return _ruled(tx, member, ruling)
 
 
 def _release(tx: Transaction, who: str) -> Words:
@@ -79,14 +75,11 @@ def _release(tx: Transaction, who: str) -> Words:
     held = [q for q in tx.state.questions if q.topic == "held" and q.player == member.id]
     for question in reversed(held):
         incoming = Incoming.kept(tx, question.mail, question.stamp)
-        claims = member_mail.understand_member(tx, member, incoming).claims
+        claims = incoming.understood(tx, member).claims
         if any(claim.finding.orders for claim in claims):
             tx.state.questions.remove(question)
             ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
-            member_mail.send_receipt(
-                tx, member, [*say(ruling), *_file(tx, member, claims, question.stamp)]
-            )
-            return _ruled(tx, ruling)
+            return _ruled(tx, member, ruling, _file(tx, member, claims, question.stamp))
     raise Refused(_("No held mail of {name} holds a legal order.", name=member.name))
 
 
@@ -94,35 +87,31 @@ def _excuse(tx: Transaction, who: str) -> Words:
     member = find_manager(tx, who)
     if not orders.misses(tx, member):
         raise Refused(_("{name} owes nothing this round.", name=member.name))
-    for hosted in tx.games_of(member):
-        tx.round.excuses.setdefault(hosted.id, {})[member.id] = "ruling"
-    return _ruled(tx, _("The GM excused {name} for this round.", name=member.name))
+    for game in tx.games_of(member):
+        game.book.excuses[member.id] = "ruling"
+    return tx.issue.add_ruling(_("The GM excused {name} for this round.", name=member.name))
 
 
 def _pardon(tx: Transaction, who: str) -> Words:
     name, mark, game = who.rpartition(" #")
     member = find_member(tx, name if mark else who)
-    games = [one for one in tx.games.values() if not mark or fold(game) in one.names]
-    pardoned, refusal = {}, Refused(_("{name} does not play there.", name=member.name))
-    for hosted in (one for one in games if member.id in one.players):
-        state = hosted.state.model_copy(deep=True)
-        try:
-            hosted.game.pardon(state, member.id)
-            pardoned[hosted.id] = state
-        except Refused as refused:
-            refusal = refused
-    if not pardoned and tx.round.draft and orders.misses(tx, member):
+    games = [one for one in tx.games_listing(member) if not mark or fold(game) in one.names]
+    pardoned, refusals = try_in_each(games, lambda one, state: one.rules.pardon(state, member.id))
+    if not pardoned and tx.issue.draft and orders.misses(tx, member):
         raise Refused(_("His latest NMR is only in the draft. “EXCUSE” spares him that one."))
     if not pardoned:
-        raise refusal
+        raise (
+            refusals[-1]
+            if refusals
+            else Refused(_("{name} does not play there.", name=member.name))
+        )
     if len(pardoned) > 1:
         choices = one_of(f"{member.name} #{id_}" for id_ in pardoned)
         raise Refused(_("He has NMRs in several games. Write {choices}.", choices=choices))
-    [(id_, state)] = pardoned.items()
+    [(id_, (state, _result))] = pardoned.items()
     tx.games[id_].changed(state)
     ruling = _("The GM cancelled the last NMR of {name}.", name=member.name)
-    member_mail.send_receipt(tx, member, say(ruling))
-    return _ruled(tx, ruling)
+    return _ruled(tx, member, ruling)
 
 
 def _ruling(

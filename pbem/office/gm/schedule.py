@@ -1,12 +1,12 @@
-"""The GM as timekeeper."""
+"""The GM moves the deadline, reopens a round, and pauses the zine."""
 
 from datetime import datetime
 
 from pbem.errors import Refused
-from pbem.letter import LetterKind, Priority
+from pbem.letter import LetterKind
 from pbem.office.gm.action import Action
-from pbem.office.maintenance import rereading
-from pbem.office.rounds import orders, steps
+from pbem.office.maintenance import restore
+from pbem.office.rounds import drafts, rescheduling
 from pbem.office.zine import wording
 from pbem.office.zine.transaction import Transaction
 from pbem.settings.calendar import parse_local_time
@@ -28,16 +28,16 @@ def _news(tx: Transaction) -> Words:
 
 
 def _move(tx: Transaction, deadline: str) -> Words:
-    steps.check_open(tx)
-    steps.set_deadline(tx, _future(tx, deadline))
+    drafts.check_open(tx)
+    rescheduling.set_deadline(tx, _future(tx, deadline))
     return _news(tx)
 
 
 def _reopen(tx: Transaction, deadline: str) -> Words:
-    if not tx.round.draft:
+    if not tx.issue.draft:
         raise Refused(_("The round is open, so it cannot be reopened."))
-    steps.set_deadline(tx, _future(tx, deadline))
-    tx.round.rulings.append(_("The GM reopened the round after seeing a draft."))
+    rescheduling.set_deadline(tx, _future(tx, deadline))
+    tx.issue.add_ruling(_("The GM reopened the round after seeing a draft."))
     return _news(tx)
 
 
@@ -45,31 +45,24 @@ def _pause(tx: Transaction) -> Words:
     if tx.state.paused:
         raise Refused(_("The zine is paused already."))
     tx.state.paused = True
-    if not tx.round.draft:
+    if not tx.issue.draft:
         tx.round.grace = None
-        orders.admit_everything_late(tx)
-        for member in tx.managers():
-            body = [*wording.hello(member.name), *wording.deadline(tx)]
-            tx.post(
-                tx.to_member(member),
-                LetterKind.PAUSE,
-                _("A pause"),
-                body,
-                priority=Priority.MANAGER,
-            )
+        rescheduling.admit_everything_late(tx)
+        body = wording.deadline(tx)
+        wording.write_to_managers(tx, LetterKind.PAUSE, _("A pause"), lambda _member: body)
     return _("The zine is paused. Orders still count, but no deadline does.")
 
 
 def _resume(tx: Transaction) -> Words:
     if not tx.state.paused:
         raise Refused(_("The zine is not paused."))
-    rereading.check_done(tx)
+    restore.check_reread(tx)
     tx.state.paused = False
-    if tx.round.draft:
+    if tx.issue.draft:
         return _("The zine goes on, and its draft is waiting.")
     calendar = tx.settings.calendar
     enough = tx.round.deadline - tx.now >= calendar.period / 2
-    steps.set_deadline(tx, tx.round.deadline if enough else calendar.next_deadline(tx.now))
+    rescheduling.set_deadline(tx, tx.round.deadline if enough else calendar.next_deadline(tx.now))
     return _news(tx)
 
 

@@ -1,9 +1,8 @@
-"""The GM as doorkeeper."""
+"""The GM admits, turns down, replaces and removes managers."""
 
 from pbem.errors import Refused
 from pbem.letter import LetterKind, Recipient
 from pbem.office.gm.action import Action, find_manager
-from pbem.office.inbox.requests import joining
 from pbem.office.people import members
 from pbem.office.zine.state import Application
 from pbem.office.zine.transaction import Transaction
@@ -39,7 +38,7 @@ def _admit(tx: Transaction, who: str) -> Words:
     members.seat_admitted(tx)
     waiting = [application for application in found if application in tx.state.applications]
     for application in waiting:
-        _write(tx, application, joining.news_of(tx, application))
+        _write(tx, application, members.news_of(tx, application))
     if waiting:
         return _("{name} is admitted, and waits for a seat.", name=found[0].name)
     return _("{name} is admitted.", name=found[0].name)
@@ -55,15 +54,15 @@ def _reject(tx: Transaction, who: str) -> Words:
 
 def _remove(tx: Transaction, who: str) -> Words:
     member = find_manager(tx, who)
-    for hosted in tx.games_of(member):
-        members.leave(tx, hosted, member.id)
+    for game in tx.games_of(member):
+        members.leave(tx, game, member.id)
     tx.post(
         tx.to_member(member),
         LetterKind.GOODBYE,
         _("Goodbye"),
         say(_("The GM has taken you out of the game.")),
     )
-    if tx.round.draft:
+    if tx.issue.draft:
         return _("{name} leaves after this issue.", name=member.name)
     return _("{name} has left.", name=member.name)
 
@@ -76,7 +75,7 @@ def _replace(tx: Transaction, who: str, address: str, name: str) -> Words:
         members.checked_name(name),
         member.name,
     )
-    if tx.member_at(address) not in (None, member):
+    if tx.members.at(address) not in (None, member):
         raise Refused(_("{address} belongs to another member.", address=address))
     if any(fold(other.name) == fold(name) for other in tx.managers() if other is not member):
         raise Refused(_("There is a manager called {name} already.", name=name))
@@ -90,21 +89,20 @@ def _replace(tx: Transaction, who: str, address: str, name: str) -> Words:
             _("Goodbye"),
             say(_("The GM has moved your seat to another address.")),
         )
-    tx.set_addresses(member, [address])
-    member.name, member.joined, member.bounced_in = name, tx.now, None
-    member.code_series += 1
+    tx.members.set_addresses(member, [address])
+    series = member.code_series + 1
+    tx.members.update(member, name=name, joined=tx.now, bounced_in=None, code_series=series)
     tx.state.questions = [q for q in tx.state.questions if q.player != member.id]
     if name != before:
-        member.language = None
-        for book in (tx.round.book, tx.round.late):  # it would appear under the new name
-            book.press = [press for press in book.press if press.player != member.id]
-        tx.round.rulings.append(_("{name} takes over from {before}.", name=name, before=before))
+        tx.members.update(member, language=None)
+        tx.press.remove(tx.press.where(player=member.id))  # it would appear under the new name
+        tx.issue.add_ruling(_("{name} takes over from {before}.", name=name, before=before))
     else:
-        tx.round.rulings.append(_("The GM changed the address of {name}.", name=name))
-    for hosted in tx.games_of(member):
-        hosted.game.rename(hosted.state, member.id, name)
-        hosted.changed()
-        members.welcome(tx, hosted, member)
+        tx.issue.add_ruling(_("The GM changed the address of {name}.", name=name))
+    for game in tx.games_of(member):
+        game.rules.rename(game.state, member.id, name)
+        game.changed()
+        members.welcome(tx, game, member)
     return _("{name} now plays from {address}.", name=name, address=address)
 
 

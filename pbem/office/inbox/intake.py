@@ -1,4 +1,4 @@
-"""Commits fetched mail together with the inbox position, and sets aside what breaks us."""
+"""Commits fetched mail together with the inbox position, and sets aside mail that crashes us."""
 
 import hashlib
 import logging
@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from pbem.errors import PbemError, Refused
 from pbem.letter import LetterKind
 from pbem.mail.imap import Arrival, Batch, Folder, Position
-from pbem.office.inbox import loop_limits, routing
-from pbem.office.interpret.incoming import Incoming, mail_file
-from pbem.office.maintenance import erase, rereading
-from pbem.office.rounds import orders
+from pbem.office.inbox import loop_limits, routing, trust
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.maintenance import erase, restore
+from pbem.office.rounds import excuses
 from pbem.office.zine import wording
+from pbem.office.zine.files import mail_file
 from pbem.office.zine.state import SetAside, Stamp
 from pbem.office.zine.transaction import Transaction, Zine
 from pbem.office.zine.wording import say
@@ -22,7 +23,7 @@ from pbem.reading import read_mail
 from pbem.reading.mail import Kind, Mail
 from pbem.text import _
 
-# Deaths in a row while one mail is read. A crash with another cause can strike it a few times.
+# So many crashes in a row while one mail is read set it aside. Fewer may have another cause.
 FATAL_ATTEMPTS = 6
 _SEEN_DIGITS = 32
 
@@ -49,7 +50,7 @@ class Intake:
             if suspects.get(key, 0) >= FATAL_ATTEMPTS or not self._attempt(folder, single):
                 with (
                     self._committing(folder, single.position) as tx,
-                    rereading.reading(tx, _envelope(arrival.raw), arrival.arrived),
+                    restore.as_first_read(tx, _headers_only(arrival.raw), arrival.arrived),
                 ):
                     self._set_aside(tx, arrival, folder)
         self._commit(folder, Batch(batch.position, []))
@@ -76,9 +77,9 @@ class Intake:
                 )
 
     def _attempt(self, folder: Folder, batch: Batch) -> bool:
-        """The note is left behind only if the process dies meanwhile.
+        """Notes which mails are being read. The note stays only if the process dies meanwhile.
 
-        That makes all of these mails suspects, but counts only against one that was read alone.
+        They are then read one by one, and a crash counts against a mail only if it was alone.
         """
         store, keys = self._zine.store, _keys(folder, batch)
         before, blame = store.note("attempts"), len(keys) == 1
@@ -88,10 +89,10 @@ class Intake:
                 self._commit(folder, batch)
                 return True
         finally:
-            self._acquit(folder, batch)
+            self._clear_suspicion(folder, batch)
         return False
 
-    def _acquit(self, folder: Folder, batch: Batch) -> None:
+    def _clear_suspicion(self, folder: Folder, batch: Batch) -> None:
         suspects, keys = self._zine.store.note("attempts"), set(_keys(folder, batch))
         if not keys.isdisjoint(suspects):
             self._zine.store.set_note("attempts", {k: suspects[k] for k in suspects.keys() - keys})
@@ -110,18 +111,18 @@ class Intake:
                     continue
                 if erase.covers(tx, incoming.mail.sender, incoming.stamp.arrived):
                     continue
-                if not folder.junk or routing.is_ours(tx, incoming):
+                if not folder.junk or trust.is_meant_for_us(tx, incoming.mail):
                     taken.add(identity)
-                    with rereading.reading(tx, incoming.mail, incoming.stamp.arrived):
+                    with restore.as_first_read(tx, incoming.mail, incoming.stamp.arrived):
                         _keep(tx, identity, raw, incoming, routing.route(tx, incoming))
-            self._acquit(folder, batch)  # a death in the commit is not their doing
+            self._clear_suspicion(folder, batch)  # a crash in the commit is not the mails' fault
 
     @contextmanager
     def _committing(self, folder: Folder, position: Position) -> Iterator[Transaction]:
         with self._zine.transaction() as tx:
-            restore = tx.state.restored.token if tx.state.restored else ""
-            if restore != self._restore or tx.unit.length("seen") < self._seen_length:
-                self._seen, self._seen_length, self._restore = set(), 0, restore
+            token = tx.state.restored.token if tx.state.restored else ""
+            if token != self._restore or tx.unit.length("seen") < self._seen_length:
+                self._seen, self._seen_length, self._restore = set(), 0, token
             self._seen.update(tx.unit.entries("seen", self._seen_length))
             self._seen_length = tx.unit.length("seen")
             yield tx
@@ -131,9 +132,9 @@ class Intake:
     def _set_aside(self, tx: Transaction, arrival: Arrival, folder: Folder) -> None:
         identity = hashlib.sha256(arrival.raw).hexdigest()
         stamp = Stamp(arrival.arrived, arrival.arrived, arrival.uid)
-        incoming = Incoming(_envelope(arrival.raw), stamp)
+        incoming = Incoming(_headers_only(arrival.raw), stamp)
         if identity[:_SEEN_DIGITS] in self._seen or (
-            folder.junk and not routing.is_ours(tx, incoming)
+            folder.junk and not trust.is_meant_for_us(tx, incoming.mail)
         ):
             return
         if erase.covers(tx, incoming.mail.sender, arrival.arrived):
@@ -148,10 +149,10 @@ class Intake:
             file="data/" + mail_file(identity),
         )
         tx.tell_gms(LetterKind.SET_ASIDE, _("A mail was set aside"), say(note))
-        member = tx.member_at(sender)
+        member = tx.members.at(sender)
         if member and incoming.mail.kind == Kind.PERSONAL:
-            games = [hosted.id for hosted in tx.games_of(member)]
-            orders.note_try(tx, member, games, arrival.arrived, "set-aside")
+            games = [game.id for game in tx.games_of(member)]
+            excuses.note_try(tx, member, games, arrival.arrived, "set-aside")
             if loop_limits.may_answer(tx, loop_limits.HELD, sender, incoming, has_command=False):
                 sorry = _(
                     "We could not read your mail, and have told the GM. Please send it anew as "
@@ -181,8 +182,8 @@ def _survived() -> Iterator[None]:
         log.error("%s while reading mail:\n%s", type(error).__name__, trace)
 
 
-def _envelope(raw: bytes) -> Mail:
-    """The few plain headers that say who wrote. The rest may be what kills us."""
+def _headers_only(raw: bytes) -> Mail:
+    """Reads only the headers that say who wrote, as the rest may be what crashed us."""
     head = re.split(rb"\r?\n\r?\n", raw[:100_000], maxsplit=1)[0]
     wanted = re.findall(rb"(?im)^(?:from|auto-submitted):.{0,300}(?:\n[ \t].{0,300})?", head)
     try:

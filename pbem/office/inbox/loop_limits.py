@@ -69,7 +69,7 @@ def may_answer(
     """`about` tells the same words apart when they answer different questions."""
     exchange = limit.of(tx, address)
     # The same order in a later round is news.
-    text = hashlib.sha256(f"{tx.round.issue} {about} {incoming.text}".encode()).hexdigest()[:16]
+    text = hashlib.sha256(f"{tx.issue.number} {about} {incoming.text}".encode()).hexdigest()[:16]
     exchange.repeats = exchange.repeats + 1 if text == exchange.text else 1
     exchange.idle = 0 if has_command else exchange.idle + 1
     exchange.text = text
@@ -91,7 +91,7 @@ def forget_old(tx: Transaction) -> None:
     gms = tx.settings.zine.gms
     for key, exchange in list(tx.state.exchanges.items()):
         address = key.partition(" ")[2]
-        known = tx.member_at(address) or address in gms
+        known = tx.members.at(address) or address in gms
         recent = any(abs(tx.now - at) < _DAY for at in exchange.answers)
         if not recent and not (known and (exchange.idle or exchange.silenced)):
             del tx.state.exchanges[key]

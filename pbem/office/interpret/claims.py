@@ -33,18 +33,18 @@ def claim_lines(
 ) -> list[Claim]:
     offer = _Offer(games, player, lines, arrived)
     claims = offer.settled() if len(games) > 1 else offer.claims()
-    answered = {hosted.id for claim in claims for hosted in claim.games}
+    answered = {game.id for claim in claims for game in claim.games}
     whole = sorted([*lines, *quoted], key=lambda line: line.number)
     return claims + [
-        Claim((hosted,), finding)
-        for hosted in games
-        if hosted.id not in answered and hosted.plays(player)
-        for finding in hosted.game.misplaced(hosted.round, player, whole)
+        Claim((game,), finding)
+        for game in games
+        if game.id not in answered and game.plays(player)
+        for finding in game.rules.misplaced(game.round, player, whole)
     ]
 
 
-def _rules(hosted: RunningGame) -> str:
-    return str(hosted.game.settings.rules)
+def _rules(game: RunningGame) -> str:
+    return str(game.rules.settings.rules)
 
 
 class _Offer:
@@ -63,18 +63,18 @@ class _Offer:
         self._headed: set[tuple[str, int]] = set()
 
     def claims(self, within: range | None = None) -> list[Claim]:
-        still_plays = any(hosted.plays(self._player) for hosted in self._games)
+        still_plays = any(game.plays(self._player) for game in self._games)
         lines = [line for line in self._lines if within is None or line.number in within]
         return [
-            Claim((hosted,), finding)
-            for hosted in self._games
-            for finding in hosted.game.claim(
-                hosted.round,
+            Claim((game,), finding)
+            for game in self._games
+            for finding in game.rules.claim(
+                game.round,
                 self._player,
-                [line for line in lines if (hosted.id, line.number) not in self._withheld],
-                self._arrived.astimezone(hosted.zone),
+                [line for line in lines if (game.id, line.number) not in self._withheld],
+                self._arrived.astimezone(game.zone),
             )
-            if finding.named or hosted.plays(self._player) or not still_plays
+            if finding.named or game.plays(self._player) or not still_plays
         ]
 
     def settled(self) -> list[Claim]:
@@ -88,7 +88,7 @@ class _Offer:
         return _asking(claims)
 
     def _give(self, number: int, takers: Sequence[RunningGame]) -> None:
-        self._withheld |= {(hosted.id, number) for hosted in self._games if hosted not in takers}
+        self._withheld |= {(game.id, number) for game in self._games if game not in takers}
 
     def _follow_headings(self) -> None:
         """A game's name, alone on a line or before a colon, is a heading for what follows.
@@ -104,7 +104,7 @@ class _Offer:
             self._give(
                 line.number, [h for h in self._games if h in meant or _rules(h) not in kinds]
             )
-            self._headed |= {(hosted.id, line.number) for hosted in meant}
+            self._headed |= {(game.id, line.number) for game in meant}
 
     def _heading(self, text: str) -> tuple[list[RunningGame], str] | None:
         head, _colon, rest = text.partition(":")
@@ -113,14 +113,14 @@ class _Offer:
             spellings = {name, _FOR.sub("", name).strip(_DECORATION)} - {""}
             found = [h for h in self._games if spellings & {n.strip(_DECORATION) for n in h.names}]
             if found:
-                return [hosted for hosted in found if fold(hosted.id) in spellings] or found, after
+                return [game for game in found if fold(game.id) in spellings] or found, after
         return None
 
     def _sort_by_looks(self) -> None:
         """What is plainly one game's order is no near miss in another."""
         if len(set(map(_rules, self._games))) > 1:
             for line in self._lines:
-                if takers := [h for h in self._games if h.game.looks_like_order(line.text)]:
+                if takers := [h for h in self._games if h.rules.looks_like_order(line.text)]:
                     self._give(line.number, takers)
 
     def _sort_by_rules(self, claims: Sequence[Claim]) -> None:
@@ -128,9 +128,9 @@ class _Offer:
         for number, rivals in _by_line(claims).items():
             best: dict[str, tuple[bool, ...]] = {}
             for claim in rivals:
-                hosted, finding = claim.games[0], claim.finding
-                merit = bool(finding.orders), finding.named, (hosted.id, number) in self._headed
-                best[_rules(hosted)] = max(merit, best.get(_rules(hosted), merit))
+                game, finding = claim.games[0], claim.finding
+                merit = bool(finding.orders), finding.named, (game.id, number) in self._headed
+                best[_rules(game)] = max(merit, best.get(_rules(game), merit))
             if len(best) > 1:
                 top = max(best.values())
                 self._give(number, [h for h in self._games if best.get(_rules(h)) == top])

@@ -1,21 +1,19 @@
-"""A mail that has arrived, and where it is kept."""
+"""A mail that has arrived, with its place in the order of arrival."""
 
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pbem.lines import Line, Origin
-from pbem.office.zine.state import Stamp
+from pbem.office.interpret.understanding import Understanding, understand
+from pbem.office.zine.files import mail_file
+from pbem.office.zine.state import Member, Stamp
 from pbem.office.zine.transaction import Transaction
 from pbem.parsing.addresses import is_address, parse_address
 from pbem.parsing.keywords import prose
 from pbem.reading import read_mail
 from pbem.reading.mail import Mail, Obstacle
 from pbem.settings.model import Settings
-
-
-def mail_file(identity: str) -> str:
-    return f"mail/{identity}.eml"
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,11 @@ class Incoming:
     @classmethod
     def kept(cls, tx: Transaction, identity: str, stamp: Stamp) -> "Incoming":
         return cls.read(tx.settings, tx.unit.file(mail_file(identity)), stamp.arrived, stamp.uid)
+
+    def understood(self, tx: Transaction, member: Member | None) -> Understanding:
+        """What it says if this member wrote it, or else someone who plays nowhere."""
+        games = list(tx.games.values())
+        return understand(self.mail, self.stamp.arrived, games, member.id if member else None)
 
     def without(self, numbers: Set[int]) -> "Incoming":
         lines = tuple(line for line in self.mail.lines if line.number not in numbers)

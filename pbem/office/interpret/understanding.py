@@ -46,17 +46,17 @@ class Understanding:
     def tries(self, games: Sequence[RunningGame]) -> list[str]:
         """The games in which it tries to order, with or without success."""
         if self.unreadable or self.stray_order:
-            return [hosted.id for hosted in games]
+            return [game.id for game in games]
         trying = (c for c in self.claims if c.finding.orders or c.finding.tried)
-        return list(dict.fromkeys(hosted.id for claim in trying for hosted in claim.games))
+        return list(dict.fromkeys(game.id for claim in trying for game in claim.games))
 
 
 def understand(
     mail: Mail, arrived: datetime, games: Sequence[RunningGame], player: PlayerId | None
 ) -> Understanding:
     result = Understanding()
-    names = {name for hosted in games for name in hosted.names}
-    own = [hosted for hosted in games if player in hosted.players]
+    names = {name for game in games for name in game.names}
+    own = [game for game in games if player in game.players]
     lines = _within_reach(result, mail.lines)
     _read_press(result, lines, partial(_is_order, own, player or "", arrived))
     rest = []
@@ -104,7 +104,7 @@ def _answer(lines: Sequence[Line]) -> bool | None:
 
 def _is_order(games: Sequence[RunningGame], player: PlayerId, arrived: datetime, text: str) -> bool:
     """For a line of press. A game's keyword is an order there only in capitals."""
-    if any(hosted.game.looks_like_order(text) for hosted in games):
+    if any(game.rules.looks_like_order(text) for game in games):
         return True
     words = text.split()
     if not (0 < len(words) <= 5 and words[0].isupper()):

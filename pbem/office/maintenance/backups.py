@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from pbem.errors import PbemError
-from pbem.office.rounds import publishing
-from pbem.office.zine.transaction import Zine
+from pbem.errors import PbemError, StoreError
+from pbem.office.zine import files
+from pbem.office.zine.transaction import Transaction, Zine
 from pbem.rendering.printer import OVERRIDES
 from pbem.store import backup, disk, paths
 from pbem.store.backup import Manifest
-from pbem.store.disk import StoreError
 from pbem.store.snapshot import Snapshot, snapshot
+from pbem.text import Words, _
 
 KEPT = 10
 RETRY_AFTER = timedelta(minutes=10)
@@ -76,19 +76,19 @@ def outdate(zine: Zine) -> None:
 
 
 def _is_due(zine: Zine) -> bool:
-    """Asked after every pass, so it does not read the live file."""
+    """This runs after every pass, so it avoids reading the live file."""
     note = zine.store.note(NOTE)
     if "error" in note:
         return abs(zine.clock() - datetime.fromisoformat(note["at"])) >= RETRY_AFTER
     outdated = (zine.home / paths.FOLDER / _OUTDATED).exists()
-    return outdated or publishing.newest_stored(zine.store) != note.get("issue", 0)
+    return outdated or files.newest_stored(zine.store) != note.get("issue", 0)
 
 
 def _rotate(zine: Zine, manifest: Manifest, taken: Snapshot) -> None:
     folder = zine.home / paths.FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     earlier, outdated = paths.automatic(zine.home), (folder / _OUTDATED).exists()
-    issue = taken.unit.documents("zine")[0]["round"]["issue"] - 1
+    issue = taken.unit.document("zine")["issue"]["number"] - 1
     # A crash during an approval leaves an issue's file without its commit.
     if outdated or issue != zine.store.note(NOTE).get("issue", 0):
         previous = earlier[-1] if earlier and not outdated else None
@@ -97,14 +97,14 @@ def _rotate(zine: Zine, manifest: Manifest, taken: Snapshot) -> None:
         for old in earlier if outdated else earlier[: 1 - KEPT]:
             shutil.rmtree(old)
         (folder / _OUTDATED).unlink(missing_ok=True)
-    zine.store.set_note(NOTE, {"issue": min(issue, publishing.newest_stored(zine.store))})
+    zine.store.set_note(NOTE, {"issue": min(issue, files.newest_stored(zine.store))})
 
 
 @contextmanager
 def _taken(zine: Zine) -> Iterator[tuple[Manifest, Snapshot]]:
     try:
         with snapshot(zine.store) as taken:
-            if not taken.unit.documents("zine"):
+            if not taken.unit.document("zine"):
                 raise PbemError("This zine has not begun, so there is nothing to back up.")
             yield Manifest.new(zine.clock(), zine.settings.zine.address), taken
     except OSError as error:
@@ -120,3 +120,8 @@ def _with_settings(zine: Zine, taken: Snapshot) -> backup.Files:
     names = [_SETTINGS, *(path.as_posix() for path in (*certificates, *templates))]
     own = {name: home / name for name in names if backup.may_hold(name) and (home / name).is_file()}
     return {**taken.files, **own}
+
+
+def concerns(tx: Transaction) -> Iterator[Words]:
+    if error := tx.zine.store.note(NOTE).get("error"):
+        yield _("The automatic backup failed, and will be tried again: {cause}", cause=error)

@@ -1,16 +1,30 @@
-"""Takes a person out of the live file, and leaves word for `sweeping` to do the rest."""
+"""Erases a person: `erase` from the live file, then `sweep` from the store's other files.
 
+The commit leaves an `Erasure` behind, so a sweep that is cut short simply starts again.
+"""
+
+import email
 import hmac
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from pbem.errors import Refused
+from pbem.document import Block, Quote, Table
+from pbem.errors import Refused, StoreError
+from pbem.issue import Issue
+from pbem.letter import Letter, Recipient
+from pbem.office.maintenance import backups
 from pbem.office.people import members
+from pbem.office.zine.files import mail_file
 from pbem.office.zine.state import NOWHERE, Member
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.transaction import Transaction, Zine
+from pbem.store import disk
+from pbem.store.snapshot import names
+from pbem.store.store import LIVE
 from pbem.text import _
 
 FOLDER = "erasures"
@@ -18,6 +32,9 @@ FOLDER = "erasures"
 # Not the tail of a longer address. In JSON, an escape may stand right before it.
 _START = rb"(?:(?<=\\[nrt])|(?<=\\u[0-9a-f]{4})|(?<![\w])(?<![a-z0-9][.+'&%-]))"
 _END = rb"(?![a-z0-9]|[.-][a-z0-9])"
+# In place of a mail, so that whatever names its file still finds one.
+_NO_MAIL = b"Subject: (erased)\r\n\r\n"
+_LETTERS = TypeAdapter(list[Letter])
 
 
 class Erasure(BaseModel):
@@ -47,7 +64,7 @@ class Mask:
 
 
 def erase(tx: Transaction, address: str) -> None:
-    state, member = tx.state, tx.member_at(address)
+    state, member = tx.state, tx.members.at(address)
     addresses = list(member.addresses) if member else [address]
     if gm := next((one for one in addresses if one in tx.settings.zine.gms), None):
         raise Refused(_("{address} is a GM's. Take it out of the settings first.", address=gm))
@@ -71,9 +88,9 @@ def erase(tx: Transaction, address: str) -> None:
     if member:
         _dismiss(tx, member)
     mask = Mask(addresses)
-    tx.round.editorial = mask(tx.round.editorial.encode()).decode()
-    for press in (*tx.round.book.press, *tx.round.late.press):
-        press.text = mask(press.text.encode()).decode()
+    tx.issue.set_editorial(mask(tx.issue.editorial.encode()).decode())
+    for press in tx.press.all():
+        tx.press.update(press, text=mask(press.text.encode()).decode())
     mails = [question.mail for question in asked if question.mail]
     erasure = Erasure(addresses=addresses, name=member.name if member else None, mails=mails)
     file = f"{FOLDER}/{state.count('erasure'):06}.json"
@@ -82,7 +99,7 @@ def erase(tx: Transaction, address: str) -> None:
 
 def is_listed(tx: Transaction, address: str) -> bool:
     applies = any(one.address == address for one in tx.state.applications)
-    return bool(tx.member_at(address) or address in tx.readers or applies)
+    return bool(tx.members.at(address) or address in tx.readers or applies)
 
 
 def _is_known(tx: Transaction, address: str) -> bool:
@@ -96,13 +113,11 @@ def _is_known(tx: Transaction, address: str) -> bool:
 
 def _dismiss(tx: Transaction, member: Member) -> None:
     """His name stays, as the games' histories have it."""
-    tx.set_addresses(member, [f"{member.id}@{NOWHERE}"])
-    member.code_series += 1
-    member.language = member.bounced_in = None
-    for book in (tx.round.book, tx.round.late):
-        book.press = [press for press in book.press if press.player != member.id]
-    for hosted in tx.games_of(member):
-        members.leave(tx, hosted, member.id)
+    tx.members.set_addresses(member, [f"{member.id}@{NOWHERE}"])
+    tx.members.update(member, code_series=member.code_series + 1, language=None, bounced_in=None)
+    tx.press.remove(tx.press.where(player=member.id))
+    for game in tx.games_of(member):
+        members.leave(tx, game, member.id)
 
 
 def covers(tx: Transaction, sender: str, arrived: datetime) -> bool:
@@ -114,3 +129,103 @@ def covers(tx: Transaction, sender: str, arrived: datetime) -> bool:
 def _digest(tx: Transaction, address: str) -> str:
     message = f"erased/{address}".encode(errors="replace")
     return hmac.digest(bytes.fromhex(tx.state.key), message, "sha256").hex()[:32]
+
+
+def sweep(zine: Zine) -> None:
+    store = zine.store
+    folder = store.folder / FOLDER
+    if not any(folder.glob("*.json")):
+        return
+    try:
+        with store.lock("send"), store.lock("backup"), store.lock("store"):
+            tx = zine.read()
+            for file in sorted(folder.glob("*.json")):
+                if int(file.stem) <= tx.state.counters.get("erasure", 0):  # else not committed
+                    _Sweep(tx, Erasure.model_validate_json(file.read_bytes())).run()
+                    backups.outdate(zine)
+                file.unlink()
+    except OSError as error:
+        raise StoreError(f"Cannot finish erasing in {store.folder}: {error.strerror}.") from error
+
+
+class _Sweep:
+    def __init__(self, tx: Transaction, erasure: Erasure) -> None:
+        self._store, self._name = tx.zine.store, erasure.name
+        # He may have come back already.
+        self._addresses = [one for one in erasure.addresses if not is_listed(tx, one)]
+        self._mask = Mask(self._addresses)
+        self._his, self._managers = set(map(mail_file, erasure.mails)), set()
+        for entry in tx.unit.entries("mail"):
+            if entry["sender"] in self._addresses:
+                self._his.add(mail_file(entry["mail"]))
+            elif entry["rule"] in ("member", "held"):
+                self._managers.add(mail_file(entry["mail"]))
+
+    def run(self) -> None:
+        """The journals come last, as they tell which mail is his."""
+        files = [name for name in names(self._store) if not _is_left_alone(name)]
+        for journals in (False, True):
+            folders: set[Path] = set()
+            for name in files:
+                if name.endswith(".jsonl") == journals:
+                    path = self._store.folder / name
+                    with suppress(FileNotFoundError):  # a note's scratch file
+                        content = path.read_bytes()
+                        if (cleared := self._cleared(name, content)) != content:
+                            disk.replace(path, cleared)
+                            folders.add(path.parent)
+            disk.sync_folders(folders)
+
+    def _cleared(self, name: str, content: bytes) -> bytes:
+        if name.startswith("mail/"):
+            return self._mail(name, content)
+        batch = name.startswith("outbox/") and name.endswith(".json")
+        if batch and (b'"drafts/' in content or self._mask.finds(content)):
+            letters = [self._letter(letter) for letter in _LETTERS.validate_json(content)]
+            content = _LETTERS.dump_json(letters, exclude_none=True)
+        elif name.startswith("drafts/") and name.endswith(".issue.json") and self._name:
+            draft = Issue.model_validate_json(content)
+            press = [quote for quote in draft.press if quote.by != self._name]
+            if press != draft.press:
+                content = draft.model_copy(update={"press": press}).model_dump_json().encode()
+        return self._mask(content)
+
+    def _mail(self, name: str, raw: bytes) -> bytes:
+        """A bounce or a GM's reply that names him may quote him. A manager's order is kept."""
+        if name in self._his:
+            return _NO_MAIL
+        kept = self._mask(raw) if name in self._managers else raw
+        return _NO_MAIL if any(map(self._mask.finds, (kept, *_decoded(kept)))) else kept
+
+    def _letter(self, letter: Letter) -> Letter:
+        """A batch keeps its length, as its log counts the letters."""
+        if letter.to.address in self._addresses:
+            nobody = Recipient(address="", language=letter.to.language)
+            blank = {"token": "", "date": letter.date, "subject": "", "priority": letter.priority}
+            return Letter.model_validate(blank | {"to": nobody})
+        body = letter.body
+        if self._mask.finds(letter.model_dump_json().encode()):  # it may pass on what he wrote
+            body = [block for block in body if not isinstance(block, Quote)]
+        if letter.issue and not letter.record:  # a draft's list of press begins each item
+            body = [*map(self._without_his_rows, body)]
+        return letter.model_copy(update={"body": body})
+
+    def _without_his_rows(self, block: Block) -> Block:
+        if not isinstance(block, Table):
+            return block
+        return Table(head=block.head, rows=[row for row in block.rows if self._name not in row])
+
+
+def _is_left_alone(name: str) -> bool:
+    """The live file has been dealt with, and a changed record would not verify."""
+    kept = name.startswith(("records/", f"{FOLDER}/")) or name.endswith(".results.json")
+    return kept or name == LIVE
+
+
+def _decoded(raw: bytes) -> list[bytes]:
+    """Not by our own reader, which this very mail may have been set aside for killing."""
+    try:
+        payloads = [part.get_payload(decode=True) for part in email.message_from_bytes(raw).walk()]
+    except Exception:
+        return []
+    return [one.replace(b"\0", b"") for one in payloads if isinstance(one, bytes)]  # or UTF-16

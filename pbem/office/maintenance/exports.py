@@ -10,6 +10,7 @@ from pbem.games.contract import Json
 from pbem.office.maintenance.safe_csv import to_csv
 from pbem.office.people.columns import EMAIL, LANGUAGE, MANAGER, READER_COLUMNS
 from pbem.office.rounds import publishing
+from pbem.office.zine import files
 from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.state import NOWHERE
 from pbem.office.zine.transaction import Transaction
@@ -36,60 +37,60 @@ def of_zine(tx: Transaction, what: str) -> bytes:
 
 
 def _managers(tx: Transaction) -> Iterator[list[JsonValue]]:
-    for member in tx.state.members.values():
+    for member in tx.members.all():
         address, *others = member.addresses
         if not address.endswith(NOWHERE):
-            games = " ".join(hosted.id for hosted in tx.games_of(member))
+            games = " ".join(game.id for game in tx.games_of(member))
             yield [address, member.name, member.language, games, " ".join(others)]
 
 
-def of_game(tx: Transaction, hosted: RunningGame, what: str, issue: int | None) -> bytes:
+def of_game(tx: Transaction, game: RunningGame, what: str, issue: int | None) -> bytes:
     """`issue` is for the tables of a record; by default the latest."""
     if what == "roster":
-        return _roster(tx, hosted)
+        return _roster(tx, game)
     if what == "standings":
-        return to_csv(["manager", "active"], list(_standings(tx, hosted)))
-    tables = _recorded(tx, hosted, issue)
+        return to_csv(["manager", "active"], list(_standings(tx, game)))
+    tables = _recorded(tx, game, issue)
     if what not in tables:
         known = ", ".join([*OF_ZINE, *OF_GAME, *tables])
         raise SettingsError(f"There is no table {what!r}. There are: {known}.")
     return to_csv([], tables[what])
 
 
-def _roster(tx: Transaction, hosted: RunningGame) -> bytes:
+def _roster(tx: Transaction, game: RunningGame) -> bytes:
     rows: list[Json] = []
-    for player in hosted.active:
-        member = tx.state.members[player]
+    for player in game.active:
+        member = tx.members[player]
         reveal = not tx.settings.zine.gm_plays or tx.is_gm(member)
         his: Json = {"email": member.addresses[0], "manager": member.name}
-        for row in hosted.game.roster(hosted.state, player, reveal=reveal):
+        for row in game.rules.roster(game.state, player, reveal=reveal):
             rows.append(his | row | {"language": member.language})
-    return to_csv([c.key for c in (EMAIL, MANAGER, *hosted.game.columns, LANGUAGE)], rows)
+    return to_csv([c.key for c in (EMAIL, MANAGER, *game.rules.columns, LANGUAGE)], rows)
 
 
-def import_options(tx: Transaction, hosted: RunningGame) -> str:
+def import_options(tx: Transaction, game: RunningGame) -> str:
     """What takes the game up where it stands, beside its roster."""
-    status = hosted.game.status(hosted.state)
-    facts = "".join(f" --set {key}={status[key]}" for key in hosted.game.position)
-    return f"--issue {tx.round.issue}{facts}"
+    status = game.rules.status(game.state)
+    facts = "".join(f" --set {key}={status[key]}" for key in game.rules.position)
+    return f"--issue {tx.issue.number}{facts}"
 
 
-def _standings(tx: Transaction, hosted: RunningGame) -> Iterator[Json]:
+def _standings(tx: Transaction, game: RunningGame) -> Iterator[Json]:
     """What a player has several of gets a row each. No open order is in it, for anybody."""
-    for player, active in hosted.players.items():
-        status = hosted.game.player_status(hosted.round, player, reveal=False)
-        his: Json = {"manager": tx.state.members[player].name, "active": active}
+    for player, active in game.players.items():
+        status = game.rules.player_status(game.round, player, reveal=False)
+        his: Json = {"manager": tx.members[player].name, "active": active}
         his |= {key: value for key, value in status.items() if not _rows(value)}
         parts = [row for value in status.values() for row in _rows(value)]
         yield from (his | part for part in parts or [{}])
 
 
-def _recorded(tx: Transaction, hosted: RunningGame, issue: int | None) -> dict[str, list[Json]]:
-    if issue is None and tx.round.issue == tx.state.first_issue:
+def _recorded(tx: Transaction, game: RunningGame, issue: int | None) -> dict[str, list[Json]]:
+    if issue is None and tx.issue.number == tx.state.first_issue:
         return {}
-    issue = tx.round.issue - 1 if issue is None else issue
+    issue = tx.issue.number - 1 if issue is None else issue
     publishing.check_published(tx, issue)
-    record = json.loads(tx.unit.file(publishing.record_file(issue)))["games"].get(hosted.id, {})
+    record = json.loads(tx.unit.file(files.record_file(issue)))["games"].get(game.id, {})
     return {key: rows for key, value in record.items() if (rows := _rows(value))}
 
 

@@ -1,31 +1,45 @@
-"""Puts a backup back. All is checked and prepared beside the store before anything is replaced."""
+"""Puts a backup back, reads the mail since then again, and tells the GM what that means.
+
+Everything is checked and prepared beside the store before anything is replaced. The first
+complete poll afterwards meets mail that has mostly been answered before, and so sends nothing.
+"""
 
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from pbem.errors import PbemError
+from pbem.document import Bullets
+from pbem.errors import PbemError, Refused, StoreError
 from pbem.issue import Issue
-from pbem.office.maintenance import backups, rereading
-from pbem.office.rounds import archive, publishing
-from pbem.office.zine.outbox import Outbox
-from pbem.office.zine.state import Restored
+from pbem.letter import LetterKind
+from pbem.office.maintenance import backups
+from pbem.office.rounds import archive, rescheduling
+from pbem.office.zine import files
+from pbem.office.zine.state import Restored, ZineState
 from pbem.office.zine.transaction import Transaction, Zine
+from pbem.reading.mail import Mail
 from pbem.store import backup, disk
 from pbem.store.backup import Manifest
-from pbem.store.disk import StoreError
 from pbem.store.live import Damaged
 from pbem.store.paths import DATA
 from pbem.store.store import Store
 from pbem.store.swap import swap
+from pbem.text import Moment, Words, _, all_of, ngettext
 
 _SETTINGS = "pbem.toml"
+# A GM's old commands that are obeyed again, beside those that change what the issue says.
+_REPEATED = ("admit", "reject", "remove", "deadline")
+_BY_NUMBER = ("cut", "edit")  # not obeyed again, as press may have other numbers this time
+_HARMLESS = ("help", "status", "erase")
+_GAP = 1000
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -70,7 +84,7 @@ def _put_back(staged: Zine, file: Path, manifest: Manifest) -> Restoration:
     home, stage = staged.home, staged.store.folder.parent
     store = Store(home)
     try:
-        if not staged.store.view().documents("zine"):
+        if not staged.store.view().document("zine"):
             raise StoreError(f"{file} is damaged: it holds no zine.")
         with staged.transaction() as tx:
             _check_same_zine(tx, store, file, manifest)
@@ -81,7 +95,7 @@ def _put_back(staged: Zine, file: Path, manifest: Manifest) -> Restoration:
         raise StoreError(f"{file} is damaged at {place}: {error.cause}.") from None
     except ValidationError:
         raise StoreError(f"{file} is damaged: its zine cannot be read.") from None
-    staged.store.set_note(backups.NOTE, {"issue": publishing.newest_stored(staged.store)})
+    staged.store.set_note(backups.NOTE, {"issue": files.newest_stored(staged.store)})
     added = [n for n in manifest.files if not n.startswith(f"{DATA}/")]
     added = [name for name in added if not (home / name).exists()]
     for name in added:
@@ -102,7 +116,7 @@ def _check_same_zine(tx: Transaction, store: Store, file: Path, manifest: Manife
     key, peopled = None, False
     with suppress(StoreError, LookupError):
         present = store.view()
-        key, peopled = present.documents("zine")[0]["key"], bool(present.documents("members"))
+        key, peopled = present.document("zine")["key"], len(present.table("members")) > 0
     if key != tx.state.key and (peopled or manifest.address != tx.settings.zine.address):
         raise PbemError(
             f"{file} is the backup of another zine ({manifest.address}) than the one in "
@@ -113,33 +127,168 @@ def _check_same_zine(tx: Transaction, store: Store, file: Path, manifest: Manife
 def _prepare(tx: Transaction, manifest: Manifest) -> None:
     state = tx.state
     tx.unit.journal_files()  # raises if one has been cut short
-    tx.readers  # noqa: B018
-    outbox = Outbox(tx.zine.store, state)
+    len(tx.readers)  # raises if their file is damaged
+    outbox = tx.outbox
     for batch in outbox.unfinished:
         outbox.settle(batch, outbox.deliveries(batch))
     outbox.save()
     state.held_batches = state.batches if outbox.unfinished else 0
     state.restored = Restored(
-        token=secrets.token_hex(8), made=manifest.made, issue=tx.round.issue, paused=state.paused
+        token=secrets.token_hex(8), made=manifest.made, issue=tx.issue.number, paused=state.paused
     )
     state.paused, tx.round.close_requested = True, False
-    if not tx.round.draft:
+    if not tx.issue.draft:
         tx.round.grace = None
-    rereading.skip_numbers(state, "draft")
+    skip_numbers(state, "draft")
 
 
 def _note_later_issues(tx: Transaction, replaced: Store) -> None:
     """Even a damaged store shows by its files which issues were approved."""
-    if (newest := publishing.newest_stored(replaced)) >= tx.round.issue:
-        rereading.note_published(tx, newest, tx.now)
+    if (newest := files.newest_stored(replaced)) >= tx.issue.number:
+        note_published(tx, newest, tx.now)
         with suppress(StoreError, ValidationError):
-            issue = Issue.model_validate_json(replaced.file(publishing.issue_file(tx.round.issue)))
-            rereading.note_published(tx, newest, issue.date)
+            issue = Issue.model_validate_json(replaced.file(files.issue_file(tx.issue.number)))
+            note_published(tx, newest, issue.date)
 
 
 def _withdraw_later_issues(tx: Transaction, aside: Path) -> None:
     """The archive writes only what is missing, and these numbers will be given again."""
     for path in (tx.zine.home / archive.FOLDER).glob("[0-9]*.*"):
-        if path.stem.isdecimal() and int(path.stem) >= tx.round.issue:
+        if path.stem.isdecimal() and int(path.stem) >= tx.issue.number:
             (aside / archive.FOLDER).mkdir(exist_ok=True)
             shutil.move(path, aside / archive.FOLDER)
+
+
+def is_rereading(tx: Transaction) -> bool:
+    return bool(tx.state.restored and tx.state.restored.rereading)
+
+
+def check_reread(tx: Transaction) -> None:
+    if is_rereading(tx):
+        raise Refused(_("The zine was restored, and must read its inbox again first."))
+
+
+@contextmanager
+def as_first_read(tx: Transaction, mail: Mail, arrived: datetime) -> Iterator[None]:
+    """An old mail does what it did when it arrived, but nothing is sent."""
+    restored = tx.state.restored
+    if restored and restored.affects(tx.issue.number):
+        _note_codes(tx, mail, arrived)
+    if not (restored and restored.rereading):
+        yield
+        return
+    paused, tx.state.paused = tx.state.paused, restored.paused
+    with tx.silently_at(arrived):
+        yield
+    tx.state.paused = paused
+
+
+def _note_codes(tx: Transaction, mail: Mail, arrived: datetime) -> None:
+    """A code of a later round can only have come with, or after, the issue before it."""
+    codes = tx.codes
+    rounds = [codes.latest(mail.codes, "gm", address) for address in tx.settings.zine.gms]
+    for member in codes.members_in(mail.codes):
+        rounds.append(codes.latest(mail.codes, "member", str(member.code_series), member.number))
+    if max(rounds) > tx.issue.number:
+        note_published(tx, max(rounds) - 1, arrived)
+
+
+def note_published(tx: Transaction, issue: int, by: datetime) -> None:
+    """What arrives from then on was meant for a later round, and may know this one's dice."""
+    restored, round_ = tx.state.restored, tx.round
+    assert restored
+    if restored.published < tx.issue.number == restored.issue:
+        tx.issue.add_ruling(_("This round was published before, and redone from a backup."))
+    restored.published = max(restored.published, issue)
+    if tx.issue.number == restored.issue and (tx.state.paused or restored.rereading):
+        round_.published = min(round_.published or by, by)
+
+
+def withholds(tx: Transaction, command: str, mail: Mail, *, redrafts: bool) -> bool:
+    """Whether a GM's command is an old one that must not be obeyed again."""
+    restored = tx.state.restored
+    if not (restored and restored.rereading) or command in _HARMLESS:
+        return False
+    if command == "approve":
+        issue = tx.codes.latest(mail.codes, "draft", mail.sender)
+        if issue >= tx.issue.number:
+            note_published(tx, issue, tx.now)
+    same_round = not tx.round.published or tx.now < tx.round.published
+    if same_round and (command in _REPEATED or (redrafts and command not in _BY_NUMBER)):
+        return False
+    restored.withheld.append((command, tx.now))
+    return True
+
+
+def finish_rereading(tx: Transaction) -> None:
+    """Follows the first complete poll."""
+    restored = tx.state.restored
+    if not (restored and restored.rereading):
+        return
+    restored.rereading = False
+    skip_numbers(tx.state, "question")
+    skip_numbers(tx.state, "member")
+    if not (tx.issue.draft or tx.round.published):
+        with tx.silently_at(tx.now):
+            rescheduling.admit_everything_late(tx)  # as in any pause
+    tx.tell_gms(
+        LetterKind.RESTORED,
+        _("Restored from a backup"),
+        [Bullets(items=list(concerns(tx)))],
+    )
+
+
+def skip_numbers(state: ZineState, what: str) -> None:
+    """Numbers given since the backup are in codes that we have mailed, so none is given again."""
+    state.counters[what] = state.counters.get(what, 0) + _GAP + secrets.randbelow(_GAP)
+
+
+def concerns(tx: Transaction) -> Iterator[Words]:
+    restored, issue = tx.state.restored, tx.issue.number
+    if restored and restored.affects(issue):
+        yield _(
+            "The zine was restored from the backup of {made}. What was done after that on the "
+            "command line or the desk is lost.",
+            made=Moment(at=restored.made),
+        )
+        if restored.rereading:
+            yield _("The next pass reads the mail since then again, and answers none of it.")
+        yield from _dice(tx, restored.published)
+        if restored.withheld:
+            commands = all_of(
+                _("{command} ({when})", command=command.upper(), when=Moment(at=at))
+                for command, at in restored.withheld[:_MOST_LISTED]
+            )
+            yield _("These commands by mail were not obeyed again: {commands}.", commands=commands)
+    if count := len(tx.outbox.held()):
+        yield ngettext(
+            "{n} mail was queued in the backup, and may have gone out since. It is held until you "
+            "say “SEND-HELD” or “DROP-HELD”.",
+            "{n} mails were queued in the backup, and may have gone out since. They are held until "
+            "you say “SEND-HELD” or “DROP-HELD”.",
+            count,
+        )
+
+
+def _dice(tx: Transaction, published: int) -> Iterator[Words]:
+    issue = tx.issue.number
+    if published >= issue:
+        yield _(
+            "It seems that issue {issue} went out after the backup, so its dice and orders are "
+            "public. To keep its results, close and approve the round while the zine is paused, "
+            "after comparing the draft with what went out. To play it anew, say “NEW-DICE” and "
+            "then “RESUME”.",
+            issue=issue,
+        )
+        if published > issue:
+            yield _(
+                "Later issues went out too, up to issue {issue}. They cannot be made again as "
+                "they were: of the orders for them, only each manager's latest is kept.",
+                issue=published,
+            )
+    elif tx.state.paused:
+        yield _(
+            "The zine is paused until you say “RESUME”. Nothing shows so far that issue {issue} "
+            "went out already. If it did, its dice are public: say “NEW-DICE” first.",
+            issue=issue,
+        )

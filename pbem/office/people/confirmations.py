@@ -12,7 +12,7 @@ from pbem.text import _
 
 
 def ask(tx: Transaction, **facts: Any) -> Question:
-    question = Question(number=tx.state.count("question"), issue=tx.round.issue, **facts)
+    question = Question(number=tx.state.count("question"), issue=tx.issue.number, **facts)
     tx.state.questions.append(question)
     return question
 
@@ -40,3 +40,9 @@ def answered(
         ):
             return question
     return None
+
+
+def held_orders(tx: Transaction) -> list[Question]:
+    """Held mail that tries to order, unless it has spared its sender in an earlier round."""
+    held = (q for q in tx.state.questions if q.topic == "held" and q.tried)
+    return [q for q in held if q.issue == tx.issue.number or not q.excused]

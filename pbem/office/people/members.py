@@ -2,25 +2,24 @@
 
 import secrets
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pbem.document import Block, Specimen
+from pbem.document import Block, Heading, Specimen
 from pbem.errors import Refused
-from pbem.games.contract import BadEntry, Entry, GameFull, PlayerId
+from pbem.games.contract import BadEntry, Entry, GameFull, Notice, PlayerId
 from pbem.games.dice import SECRET_BYTES, commitment
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.marks import GUTTER
 from pbem.office.people import subscriptions
-from pbem.office.rounds import drafts, orders
-from pbem.office.zine import wording
+from pbem.office.zine import files, wording
 from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.state import Application, Member
 from pbem.office.zine.transaction import Transaction
 from pbem.office.zine.wording import say
 from pbem.parsing.addresses import parse_address
 from pbem.parsing.names import fold
-from pbem.text import Language, _
+from pbem.text import Language, Words, _
 
 MAX_NAME = 60
 
@@ -52,7 +51,7 @@ def checked_address(tx: Transaction, text: str) -> str:
 
 
 def to_guest(tx: Transaction, address: str, language: Language | None) -> Recipient:
-    if member := tx.member_at(address):
+    if member := tx.members.at(address):
         return tx.to_member(member)
     if reader := tx.readers.get(address):
         to = subscriptions.to_reader(tx, reader)
@@ -63,32 +62,30 @@ def to_guest(tx: Transaction, address: str, language: Language | None) -> Recipi
 
 def seats_are_open(tx: Transaction) -> bool:
     """Nobody is entered for a round in which he can no longer order."""
-    if tx.round.draft:
+    if tx.issue.draft:
         return False
     return tx.state.paused or tx.now <= tx.round.deadline or not tx.managers()
 
 
 def check_applications(
-    tx: Transaction, hosted: RunningGame, applications: Sequence[Application]
+    tx: Transaction, game: RunningGame, applications: Sequence[Application]
 ) -> None:
     """Raises `BadApplication` unless all of them could take their seats."""
-    state = hosted.state.model_copy(deep=True)
-    if tx.round.draft and (
-        result := drafts.drafted_results(tx, tx.round.draft).games.get(hosted.id)
-    ):
-        state = hosted.game.state_type.model_validate(result.state)
-    _enrol(tx, hosted, state, applications)
+    state = game.state.model_copy(deep=True)
+    if tx.issue.draft and (result := files.drafted_results(tx, tx.issue.draft).games.get(game.id)):
+        state = game.rules.state_type.model_validate(result.state)
+    _enrol(tx, game, state, applications)
 
 
 def _enrol(
-    tx: Transaction, hosted: RunningGame, state: Any, applications: Sequence[Application]
+    tx: Transaction, game: RunningGame, state: Any, applications: Sequence[Application]
 ) -> None:
     numbers = iter(range(tx.state.counters.get("member", 0) + 1, 10**9))
-    playing = {player for player, plays in hosted.game.players(state).items() if plays}
-    names = {fold(tx.state.members[player].name) for player in playing}
+    playing = {player for player, plays in game.rules.players(state).items() if plays}
+    names = {fold(tx.members[player].name) for player in playing}
     entries = []
     for index, application in enumerate(applications):
-        member = tx.member_at(application.address)
+        member = tx.members.at(application.address)
         name = member.name if member else application.name
         if member and member.id in playing:
             refusal = _("{address} plays in this game already.", address=application.address)
@@ -99,23 +96,23 @@ def _enrol(
         names.add(fold(name))
         entries.append(Entry(member.id if member else f"m{next(numbers)}", name, application.rows))
     try:
-        hosted.game.enrol(state, entries)
+        game.rules.enrol(state, entries)
     except BadEntry as bad:
         index = [entry.player for entry in entries].index(bad.player)
         raise BadApplication(bad, index, bad.row) from None
 
 
-def seat(tx: Transaction, hosted: RunningGame, applications: Sequence[Application]) -> None:
+def seat(tx: Transaction, game: RunningGame, applications: Sequence[Application]) -> None:
     """All of them or none."""
     lapsed = tx.now > tx.round.deadline and not tx.managers()
-    _enrol(tx, hosted, hosted.state, applications)
+    _enrol(tx, game, game.state, applications)
     if lapsed:
         tx.round.deadline = tx.settings.calendar.next_deadline(tx.now)
-    notices = hosted.game.begin(hosted.state, secrets.token_bytes(SECRET_BYTES))
-    hosted.changed()
+    notices = game.rules.begin(game.state, secrets.token_bytes(SECRET_BYTES))
+    game.changed()
     for application in applications:
-        welcome(tx, hosted, tx.member_at(application.address) or _register(tx, application))
-    orders.post_notices(tx, hosted, notices)
+        welcome(tx, game, tx.members.at(application.address) or _register(tx, application))
+    post_notices(tx, game, notices)
 
 
 def seat_admitted(tx: Transaction) -> None:
@@ -146,18 +143,18 @@ def _register(tx: Transaction, application: Application) -> Member:
         joined=tx.now,
         language=application.language,
     )
-    tx.state.members[member.id] = member
-    tx.set_addresses(member, [application.address])
+    tx.members.insert(member)
+    tx.members.set_addresses(member, [application.address])
     return member
 
 
-def welcome(tx: Transaction, hosted: RunningGame, member: Member) -> None:
+def welcome(tx: Transaction, game: RunningGame, member: Member) -> None:
     to = tx.to_member(member)
     body: list[Block] = [
         *wording.hello(member.name),
-        *say(_("Welcome to {game}!", game=hosted.title)),
-        *hosted.game.profile(hosted.state, member.id),
-        *hosted.game.how_to_order(),
+        *say(_("Welcome to {game}!", game=game.title)),
+        *game.rules.profile(game.state, member.id),
+        *game.rules.how_to_order(),
         *wording.deadline(tx),
         *say(
             _(
@@ -180,20 +177,46 @@ def welcome(tx: Transaction, hosted: RunningGame, member: Member) -> None:
     )
 
 
-def leave(tx: Transaction, hosted: RunningGame, player: PlayerId) -> None:
+def post_notices(tx: Transaction, game: RunningGame, notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        member = tx.members[notice.to]
+        title = [Heading(text=game.title)] if len(tx.games_of(member)) > 1 else []
+        body = [*wording.hello(member.name), *title, *notice.body, *wording.deadline(tx)]
+        to = tx.to_member(member)
+        tx.post(to, LetterKind.GAME_NOTICE, notice.subject, body, names_deadline=True)
+
+
+def leave(tx: Transaction, game: RunningGame, player: PlayerId) -> None:
     """At once or, while a draft waits, when it is approved."""
-    tx.round.leaving.append((hosted.id, player))
-    if not tx.round.draft:
+    game.stored.leaving.append(player)
+    if not tx.issue.draft:
         let_go(tx)
         seat_admitted(tx)
 
 
 def let_go(tx: Transaction) -> None:
-    for game, player in tx.round.leaving:
-        hosted = tx.games[game]
-        if hosted.plays(player):
-            hosted.game.leave(hosted.state, player)
-            hosted.changed()
-        for book in (tx.round.book, tx.round.late):
-            book.orders.get(game, {}).pop(player, None)
-    tx.round.leaving = []
+    """Takes those who are leaving out of their games, with their orders."""
+    for game in tx.games.values():
+        leaving, game.stored.leaving = game.stored.leaving, []
+        for player in leaving:
+            if game.plays(player):
+                game.rules.leave(game.state, player)
+                game.changed()
+            game.book.take(player)
+            game.late_book.take(player)
+
+
+def news_of(tx: Transaction, application: Application) -> Words:
+    if not application.admitted:
+        return _("Your application is with the GM. We will write when he has decided.")
+    if application not in tx.state.applications:
+        return _("You are in! Your welcome comes in a mail of its own.")
+    if not seats_are_open(tx):
+        return _("You are admitted, and can take your seat once this round is over.")
+    return _("The game is full, so you are on the waiting list. We will write when a seat is free.")
+
+
+def bouncing(tx: Transaction, among: Iterable[Member]) -> list[Member]:
+    """Those whose mail has come back, or been refused, in this round."""
+    refused = tx.outbox.refused_addresses(tx.round.first_batch)
+    return [m for m in among if m.bounced_in == tx.issue.number or m.addresses[0] in refused]

@@ -12,7 +12,7 @@ from pbem.text import Language, Words, _
 
 def to_reader(tx: Transaction, reader: Reader) -> Recipient:
     code = tx.codes.for_reader(reader)
-    if member := tx.member_at(reader.address):
+    if member := tx.members.at(reader.address):
         return tx.to_member(member, code).model_copy(update={"subscriber": True})
     return Recipient(
         address=reader.address,
@@ -40,7 +40,7 @@ def subscribe(tx: Transaction, address: str, language: Language | None) -> Words
 
 
 def unsubscribe(tx: Transaction, address: str) -> Words:
-    known, member = tx.readers.pop(address, None), tx.member_at(address)
+    known, member = tx.readers.pop(address, None), tx.members.at(address)
     if member and tx.games_of(member):
         return _("You get the issue for as long as you play. “RESIGN” leaves the game.")
     if known is None:
@@ -50,7 +50,7 @@ def unsubscribe(tx: Transaction, address: str) -> Words:
 
 def note_bounce(tx: Transaction, reader: Reader) -> None:
     if not reader.suspended:
-        reader.note_bounce(tx.round.issue)
+        reader.note_bounce(tx.issue.number)
         if reader.suspended:
             news = _(
                 "{n} issues in a row could not be delivered to {address}, so it gets no more. "

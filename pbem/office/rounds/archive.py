@@ -4,11 +4,11 @@ import gc
 import os
 from pathlib import Path
 
-from pbem.office.rounds import publishing
+from pbem.errors import StoreError
+from pbem.office.zine import files
 from pbem.office.zine.transaction import Zine
 from pbem.rendering.printer import Printer
 from pbem.store import disk
-from pbem.store.disk import StoreError
 
 FOLDER = "issues"
 _NOTE = "archive"
@@ -22,7 +22,7 @@ def publish(zine: Zine, printer: Printer) -> None:
             with zine.store.lock("send"):
                 if not _is_current(zine, printer, folder):
                     _write(zine, printer, folder)
-                    gc.collect()  # what a round leaves is too old for the ordinary collections
+                    gc.collect()  # frees the round's memory now; Python itself would wait long
     except OSError as error:
         raise StoreError(f"Cannot write the archive in {folder}: {error.strerror}.") from error
 
@@ -32,10 +32,10 @@ def _present(folder: Path) -> set[str]:
 
 
 def _is_current(zine: Zine, printer: Printer, folder: Path) -> bool:
-    """Asked after every pass, so it reads neither the live file nor an issue."""
+    """This runs after every pass, so it avoids reading the live file or an issue."""
     note = zine.store.note(_NOTE)
     count = note.get("issues", 0)
-    if publishing.newest_stored(zine.store) > count:
+    if files.newest_stored(zine.store) > count:
         return False
     return not count or (
         note["look"] == printer.site().fingerprint and _present(folder).issuperset(note["files"])
@@ -44,7 +44,7 @@ def _is_current(zine: Zine, printer: Printer, folder: Path) -> bool:
 
 def _write(zine: Zine, printer: Printer, folder: Path) -> None:
     state = zine.read().state
-    numbers = range(state.first_issue, state.round.issue)
+    numbers = range(state.first_issue, state.issue.number)
     if not numbers:
         return
     site, language, present = printer.site(), zine.settings.zine.language, _present(folder)
@@ -54,27 +54,27 @@ def _write(zine: Zine, printer: Printer, folder: Path) -> None:
     note = zine.store.note(_NOTE)
 
     def missing(ending: str) -> list[int]:
-        """A file that the note does not vouch for may be from before a restored backup."""
+        """A file newer than the note may be left from before a restore."""
         known = note.get("issues", 0)
         return [n for n in numbers if n > known or f"{n:04}.{ending}" not in present]
 
     for number in missing("json"):
-        disk.replace(folder / f"{number:04}.json", zine.store.file(publishing.record_file(number)))
+        disk.replace(folder / f"{number:04}.json", zine.store.file(files.record_file(number)))
     for done, number in enumerate(unprinted := missing("pdf")):
         zine.progress("Printing the archive", done, len(unprinted))
-        pdf = printer.issue_pdf(publishing.issue_file(number), language)
+        pdf = printer.issue_pdf(files.issue_file(number), language)
         disk.replace(folder / f"{number:04}.pdf", pdf)
     wanted = missing("html") if note.get("look") == site.fingerprint else numbers
-    files = {f"{n:04}.{ending}" for n in numbers for ending in ("json", "pdf", "html", "txt")}
-    for name, page in site.files([*map(publishing.issue_file, numbers)], wanted):
-        files.add(name)
+    names = {f"{n:04}.{ending}" for n in numbers for ending in ("json", "pdf", "html", "txt")}
+    for name, page in site.files([*map(files.issue_file, numbers)], wanted):
+        names.add(name)
         if name not in present or (folder / name).read_bytes() != page.encode():
             disk.replace(folder / name, page.encode())
-    # Whoever waits for an issue waits for its text, so that comes last.
+    # Scripts take an issue's text file as the sign that it is complete, so that comes last.
     for number in missing("txt"):
-        text = printer.issue_text(publishing.issue_file(number), language)
+        text = printer.issue_text(files.issue_file(number), language)
         disk.replace(folder / f"{number:04}.txt", text.encode())
     disk.sync_folders([folder])
     zine.store.set_note(
-        _NOTE, {"issues": numbers[-1], "look": site.fingerprint, "files": sorted(files)}
+        _NOTE, {"issues": numbers[-1], "look": site.fingerprint, "files": sorted(names)}
     )

@@ -1,65 +1,49 @@
 """Closes a round and makes its drafts.
 
-While a draft waits, only a GM's action changes the games' states or the round's book. They
+While a draft waits, only a GM's action changes the games' states or their order books. They
 are the frozen input, and each draft is a pure function of them and the dice.
 """
 
-from pydantic import BaseModel
-
-from pbem.document import Block, Quote
-from pbem.games.contract import Json, PlayerId
+from pbem.document import Quote
+from pbem.errors import Refused
+from pbem.games.contract import Json
 from pbem.games.dice import Dice, commitment
 from pbem.issue import DiceReport, Issue, Section
-from pbem.office.rounds import orders
-from pbem.office.zine.state import Draft
+from pbem.office.rounds import excuses
+from pbem.office.zine.files import GameResult, Results, draft_file, results_file
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Draft, GameSection
 from pbem.office.zine.transaction import Transaction, new_secret
+from pbem.text import _
 from pbem.translation import Translator
 
 
-class GameResult(BaseModel):
-    state: Json
-    nmrs: list[PlayerId]
-    expelled: list[PlayerId]
-    personal: dict[PlayerId, list[Block]]
+def check_open(tx: Transaction) -> None:
+    if tx.issue.draft:
+        raise Refused(_("Issue {issue} is closed already; its draft waits.", issue=tx.issue.number))
 
 
-class Results(BaseModel):
-    """What approving a draft will store."""
-
-    games: dict[str, GameResult]
-    record: Json
-
-
-def issue_file(draft: Draft) -> str:
-    return f"drafts/{draft.number:06}.issue.json"
+def close(tx: Transaction) -> Draft:
+    """Call it only after a complete poll."""
+    check_open(tx)
+    excuses.excuse_held_mail(tx)
+    tx.round.next_secret = tx.round.next_secret or new_secret()
+    tx.round.close_requested = False
+    return make_draft(tx)
 
 
-def _results_file(draft: Draft) -> str:
-    return f"drafts/{draft.number:06}.results.json"
-
-
-def drafted_issue(tx: Transaction, draft: Draft) -> Issue:
-    return Issue.model_validate_json(tx.unit.file(issue_file(draft)))
-
-
-def drafted_results(tx: Transaction, draft: Draft) -> Results:
-    return Results.model_validate_json(tx.unit.file(_results_file(draft)))
-
-
-def freeze(tx: Transaction) -> None:
-    round_ = tx.round
-    for question in tx.state.questions:
-        if question.player and question.topic == "held" and not question.excused:
-            member = tx.state.members[question.player]
-            orders.note_try(tx, member, question.tried, question.stamp.arrived, "held")
-            question.excused = True
-    round_.next_secret = round_.next_secret or new_secret()
-    round_.close_requested = False
+def _games_in_issue(tx: Transaction) -> list[RunningGame]:
+    """Gives each game that has a turn its section. One that has left the settings has none."""
+    listed = {section.game for section in tx.issue.sections}
+    for game in tx.games.values():
+        if game.has_turn and game.id not in listed:
+            tx.issue.items.append(GameSection(game=game.id, turn=game.stored.turn))
+    return [tx.games[section.game] for section in tx.issue.sections if section.game in tx.games]
 
 
 def make_draft(tx: Transaction) -> Draft:
     round_ = tx.round
-    assert round_.next_secret, "the round has been frozen"
+    assert round_.next_secret, "the round has been closed"
     secret = bytes.fromhex(round_.secret)
     dice = DiceReport(
         secret=round_.secret,
@@ -68,10 +52,10 @@ def make_draft(tx: Transaction) -> Draft:
     )
     games, sections = {}, []
     records: Json = {}
-    for hosted in tx.games.values():
-        excused = set(round_.excuses.get(hosted.id, ()))
-        outcome = hosted.game.resolve(hosted.round, Dice(secret).within(hosted.id), excused)
-        games[hosted.id] = GameResult(
+    for game in _games_in_issue(tx):
+        excused = set(game.book.excuses)
+        outcome = game.rules.resolve(game.round, Dice(secret).within(game.id), excused)
+        games[game.id] = GameResult(
             state=outcome.state.model_dump(mode="json"),
             nmrs=list(outcome.nmrs),
             expelled=list(outcome.expelled),
@@ -79,43 +63,44 @@ def make_draft(tx: Transaction) -> Draft:
         )
         sections.append(
             Section(
-                game=hosted.id,
-                title=hosted.title,
+                game=game.id,
+                title=game.title,
                 blocks=list(outcome.report),
                 story=outcome.story,
                 pages=list(outcome.pages),
             )
         )
-        heading: Json = {"rules": hosted.game.settings.rules, "title": hosted.title}
-        records[hosted.id] = heading | outcome.record
+        heading: Json = {"rules": game.rules.settings.rules, "title": game.title}
+        records[game.id] = heading | outcome.record
     zine = tx.settings.zine
     translated = Translator(zine.language, zine.timezone)
     record: Json = {
-        "issue": round_.issue,
+        "issue": tx.issue.number,
         "dice": dice.model_dump(),
-        "rulings": [translated(ruling) for ruling in round_.rulings],
+        "rulings": [translated(ruling) for ruling in tx.issue.rulings],
         "games": records,
     }
     issue = Issue(
-        number=round_.issue,
+        number=tx.issue.number,
+        revision=tx.issue.revision,
         date=tx.now,
-        editorial=round_.editorial,
+        editorial=tx.issue.editorial,
         sections=sections,
         press=[
-            Quote(text=press.text, by=tx.state.members[press.player].name)
-            for press in sorted(round_.book.press, key=lambda press: press.stamp)
+            Quote(text=press.text, by=tx.members[press.player].name)
+            for press in tx.press_for(tx.issue.number)
         ],
-        rulings=round_.rulings,
+        rulings=tx.issue.rulings,
         dice=dice,
         next_deadline=None if tx.state.paused else tx.settings.calendar.next_deadline(tx.now),
     )
-    draft = round_.draft = Draft(
+    draft = tx.issue.draft = Draft(
         number=tx.state.count("draft"),
         first_batch=tx.state.batches + 1,
         made=tx.now,
         recalled=tx.now,
     )
     results = Results(games=games, record=record)
-    tx.unit.put_file(issue_file(draft), issue.model_dump_json().encode())
-    tx.unit.put_file(_results_file(draft), results.model_dump_json().encode())
+    tx.unit.put_file(draft_file(draft), issue.model_dump_json().encode())
+    tx.unit.put_file(results_file(draft), results.model_dump_json().encode())
     return draft

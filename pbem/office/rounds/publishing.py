@@ -1,42 +1,23 @@
 """Who gets an approved issue, and what stands above it in his copy."""
 
-import os
 from collections.abc import Sequence
 
 from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.office.people import subscriptions
-from pbem.office.rounds.drafts import Results
 from pbem.office.zine import wording
-from pbem.office.zine.outbox import Outbox
+from pbem.office.zine.files import Results, issue_file, record_file
 from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.state import Member
 from pbem.office.zine.transaction import Transaction
-from pbem.store.store import Store
 from pbem.text import _
-
-
-def issue_file(number: int) -> str:
-    return f"issues/{number:04}.json"
-
-
-def record_file(number: int) -> str:
-    return f"records/{number:04}.json"
-
-
-def newest_stored(store: Store) -> int:
-    """The latest issue's number or 0, without reading the live file. A crash can put it ahead."""
-    folder = (store.folder / issue_file(0)).parent
-    names = os.listdir(folder) if folder.exists() else ()  # noqa: PTH208
-    stems = (name.removesuffix(".json") for name in names)
-    return max(map(int, filter(str.isdecimal, stems)), default=0)
 
 
 def check_published(tx: Transaction, number: int) -> None:
     if 1 <= number < (first := tx.state.first_issue):
         raise Refused(_("The issues here begin with number {issue}.", issue=first))
-    if not 1 <= number < tx.round.issue:
+    if not 1 <= number < tx.issue.number:
         raise Refused(
             _("There is no issue {issue} yet.", issue=number)
             if number
@@ -51,7 +32,7 @@ def post_issue(
     body: Sequence[Block] = (),
     priority: Priority = Priority.MANAGER,
 ) -> None:
-    """A body, if there is one, names the deadline."""
+    """`body` stands above the issue, and must name the deadline."""
     subject = _("Issue {issue}", issue=number)
     issue, record = issue_file(number), record_file(number)
     tx.post(
@@ -85,17 +66,17 @@ def mail_issue(
 
 def note_refusals(tx: Transaction) -> None:
     """An address that the server refused outright has bounced as well."""
-    for delivery in Outbox(tx.zine.store, tx.state).failed(tx.round.first_batch):
+    for delivery in tx.outbox.failed(tx.round.first_batch):
         if reader := tx.readers.get(delivery.letter.to.address):
             subscriptions.note_bounce(tx, reader)
 
 
 def _personal(tx: Transaction, member: Member, results: Results) -> list[Block]:
-    def part(hosted: RunningGame) -> list[Block]:
-        result = results.games.get(hosted.id)
+    def part(game: RunningGame) -> list[Block]:
+        result = results.games.get(game.id)
         return result.personal.get(member.id, []) if result else []
 
-    listed = [hosted for hosted in tx.games.values() if member.id in hosted.players]
+    listed = tx.games_listing(member)
     ahead = (
         [*wording.standing(tx, member), *wording.deadline(tx)]
         if tx.games_of(member)

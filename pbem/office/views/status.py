@@ -5,9 +5,8 @@ from datetime import datetime
 from pbem.games.contract import Json
 from pbem.office.gm import review
 from pbem.office.zine import health
-from pbem.office.zine.outbox import Outbox
 from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine.transaction import Transaction, Zine
 from pbem.translation import Translator
 
 
@@ -17,11 +16,11 @@ def status(tx: Transaction) -> Json:
     def local(moment: datetime | None) -> str | None:
         return moment.astimezone(zone).isoformat(timespec="seconds") if moment else None
 
-    outbox, report = Outbox(tx.zine.store, tx.state), health.load(tx.zine)
+    outbox, report = tx.outbox, health.load(tx.zine)
     pending, failed = outbox.pending(), outbox.failed()
     english = Translator("en", zone)
     return {
-        "issue": tx.round.issue,
+        "issue": tx.issue.number,
         "phase": tx.state.phase,
         "deadline": local(tx.round.deadline),
         "outbox": {"pending": len(pending), "failed": len(failed)},
@@ -36,14 +35,14 @@ def status(tx: Transaction) -> Json:
         ],
         "readers": sum(not reader.suspended for reader in tx.readers.values()),
         "last_poll": local(report.polled),
-        "errors": {"imap": report.error, "smtp": tx.zine.store.note("sending").get("error")},
+        "errors": {"imap": report.error, "smtp": health.sending_error(tx.zine)},
         "concerns": [english(concern.text) for concern in review.concerns(tx)],
-        "games": {id_: _of_game(tx, hosted) for id_, hosted in tx.games.items()},
+        "games": {id_: _of_game(tx, game) for id_, game in tx.games.items()},
     }
 
 
 def _bounces(tx: Transaction) -> list[Json]:
-    issue = tx.round.issue
+    issue = tx.issue.number
     found = [(m.addresses[0], "bounced") for m in tx.managers() if m.bounced_in == issue]
     for reader in tx.readers.values():
         if reader.suspended or reader.bounced_in == issue:
@@ -55,19 +54,29 @@ def _entry(to: str, result: str, reason: str) -> Json:
     return {"to": to, "result": result, "reason": reason}
 
 
-def _of_game(tx: Transaction, hosted: RunningGame) -> Json:
+def _of_game(tx: Transaction, game: RunningGame) -> Json:
     secret = tx.settings.zine.gm_plays
-    members = [tx.state.members[player] for player in hosted.players]
-    return hosted.game.status(hosted.state) | {
+    members = [tx.members[player] for player in game.players]
+    return game.rules.status(game.state) | {
         "managers": [
             {
                 "email": member.addresses[0],
                 "name": member.name,
-                "active": hosted.plays(member.id),
-                **hosted.game.player_status(
-                    hosted.round, member.id, reveal=not secret or tx.is_gm(member)
+                "active": game.plays(member.id),
+                **game.rules.player_status(
+                    game.round, member.id, reveal=not secret or tx.is_gm(member)
                 ),
             }
             for member in members
         ]
     }
+
+
+def checked_store(zine: Zine) -> Transaction | None:
+    """Reads all journals, and raises if anything is damaged. None if the zine has not begun."""
+    if not zine.store.view().document("zine"):
+        return None
+    tx = zine.read()
+    for journal in tx.unit.document("journals"):
+        tx.unit.entries(journal)
+    return tx

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from pbem.marks import CODE_LETTERS
 from pbem.office.zine.readers import Reader
 from pbem.office.zine.state import Member, ZineState
+from pbem.office.zine.tables import Members
 
 Role: TypeAlias = Literal["member", "gm", "draft", "question", "guest", "reader"]
 
@@ -32,11 +33,11 @@ def number_in(code: str) -> int:
 
 
 class Codes:
-    def __init__(self, state: ZineState) -> None:
-        self._state = state
+    def __init__(self, state: ZineState, members: Members) -> None:
+        self._state, self._members = state, members
 
     def make(self, role: Role, holder: str, number: int = 0) -> str:
-        return self._signed(role, holder, number, self._state.round.issue)
+        return self._signed(role, holder, number, self._state.issue.number)
 
     def first(
         self, codes: Iterable[str], role: Role, holder: str, number: int | None = None
@@ -50,8 +51,8 @@ class Codes:
         self, codes: Iterable[str], role: Role, holder: str, number: int | None = None
     ) -> int:
         """The latest round in which a valid one of the codes was made, or -1."""
-        issue, restored = self._state.round.issue, self._state.restored
-        ahead = _LOST_ROUNDS if restored and restored.concerns(issue) else 0
+        issue, restored = self._state.issue.number, self._state.restored
+        ahead = _LOST_ROUNDS if restored and restored.affects(issue) else 0
         found = -1
         for code in codes:
             signed = number_in(code) if number is None else number
@@ -69,7 +70,7 @@ class Codes:
         return self._signed("reader", reader.address, reader.number, 0)
 
     def members_in(self, codes: Iterable[str]) -> list[Member]:
-        named = ((code, self._state.members.get(f"m{number_in(code)}")) for code in codes)
+        named = ((code, self._members.numbered(number_in(code))) for code in codes)
         return [
             member
             for code, member in named

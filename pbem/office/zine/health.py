@@ -19,6 +19,10 @@ class Health(BaseModel):
     clock_checked: datetime | None = None
     clock_offset: timedelta = timedelta()  # how far the server is ahead of us
 
+    def is_silent(self, now: datetime, poll_every: timedelta) -> bool:
+        """Whether nothing has polled for longer than any usual cron line would wait."""
+        return self.polled is None or now - self.polled > max(timedelta(hours=1), 2 * poll_every)
+
     @property
     def clocks_agree(self) -> bool:
         return abs(self.clock_offset) <= CLOCK_TOLERANCE
@@ -32,8 +36,9 @@ def save(zine: Zine, health: Health) -> None:
     zine.store.set_note("health", health.model_dump(mode="json"))
 
 
-def clock_offset(zine: Zine) -> timedelta:
-    return load(zine).clock_offset
+def sending_error(zine: Zine) -> str | None:
+    """Why the outbox is paused."""
+    return zine.store.note("sending").get("error")
 
 
 @contextmanager

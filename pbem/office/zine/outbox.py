@@ -7,11 +7,12 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from pbem.letter import Letter, Priority
+from pbem.letter import Letter, LetterKind, Priority
 from pbem.office.zine.state import ZineState
 from pbem.store.live import Damaged
 from pbem.store.log import Log
 from pbem.store.store import Store, Unit
+from pbem.text import Text
 
 # Small enough that an answer never waits long behind a mailing.
 BATCH_SIZE = 500
@@ -31,6 +32,13 @@ def enqueue(unit: Unit, state: ZineState, letters: Sequence[Letter]) -> None:
         for start in range(0, len(alike), BATCH_SIZE):
             content = _LETTERS.dump_json(alike[start : start + BATCH_SIZE], exclude_none=True)
             unit.put_file(_file(state.count("batch")), content)
+
+
+def _with_kind(letter: Letter) -> Letter:
+    """Store format 1 had no kinds. Of its letters, only a grace notice is ever looked for."""
+    if letter.kind == LetterKind.UNKNOWN and letter.subject == Text(id="Last chance"):
+        return letter.model_copy(update={"kind": LetterKind.GRACE})
+    return letter
 
 
 @dataclass
@@ -68,7 +76,7 @@ class Index(BaseModel):
 
 class Outbox:
     def __init__(self, store: Store, state: ZineState) -> None:
-        """Files beyond the committed number of batches are a crash's leftovers."""
+        """The state says how many batches there are. A crash may have left files beyond them."""
         self._store = store
         self._batches = batches = state.batches
         self._cleared = state.failures_cleared
@@ -93,7 +101,7 @@ class Outbox:
             letters = _LETTERS.validate_json(self._store.file(_file(batch)))
         except ValidationError as error:
             raise Damaged(self._store.folder / _file(batch), "it holds no letters") from error
-        deliveries = [Delivery(letter) for letter in letters]
+        deliveries = [Delivery(_with_kind(letter)) for letter in letters]
         for entry in self.log(batch).entries():
             at = datetime.fromisoformat(entry["at"])
             deliveries[entry["letter"]].note(entry["result"], at, entry.get("reason", ""))
@@ -116,8 +124,16 @@ class Outbox:
         failed = (delivery for delivery in deliveries if delivery.result == "failed")
         return [f for f in failed if not (self._cleared and f.last and f.last <= self._cleared)]
 
+    def refused_addresses(self, since_batch: int) -> set[str]:
+        return {delivery.letter.to.address for delivery in self.failed(since_batch)}
+
+    def recently_sent(self) -> Iterator[Delivery]:
+        """The newest first."""
+        for batch in range(self._batches, 0, -1):
+            yield from (one for one in [*self._all([batch])][::-1] if one.result == "sent")
+
     def settle(self, batch: int, deliveries: Sequence[Delivery]) -> None:
-        """For the holder of the send lock, who then calls `save`."""
+        """Notes in the index how a batch stands. Needs the send lock, and `save` afterwards."""
         if any(delivery.result == "failed" for delivery in deliveries):
             self._index.with_failures.add(batch)
         if not any(delivery.pending for delivery in deliveries):

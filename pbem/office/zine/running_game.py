@@ -1,58 +1,56 @@
-"""A game of this zine, bound to its stored state and orders."""
+"""A game of this zine: its rules, with its stored life, turn, standings and order books."""
 
-from collections.abc import Iterator, Mapping
-from datetime import tzinfo
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import Any
 
+from tinydb import Query, TinyDB
+from tinydb.storages import MemoryStorage
+from tinydb.table import Table
+
+from pbem.document import Block
 from pbem.errors import Refused, SettingsError
-from pbem.games.contract import AnyGame, Filed, PlayerId, Round
-from pbem.office.zine.state import StoredOrder, ZineState
+from pbem.games.contract import AnyGame, PlayerId, Round
+from pbem.office.zine.order_book import OrderBook
+from pbem.office.zine.state import IssueState, RoundState, StoredGame, StoredOrder, ZineState
+from pbem.office.zine.tables import Rows
 from pbem.parsing.names import fold
-
-
-class _Orders(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
-    """Typed on demand, as most mails concern one player of many."""
-
-    def __init__(
-        self, stored: Mapping[PlayerId, Mapping[str, StoredOrder]], game: AnyGame, zone: tzinfo
-    ) -> None:
-        self._stored, self._game, self._zone = stored, game, zone
-
-    def __getitem__(self, player: PlayerId) -> Mapping[str, Filed[Any]]:
-        typed = self._game.order_type.model_validate
-        return {
-            slot: Filed(typed(stored.order), stored.stamp.arrived.astimezone(self._zone))
-            for slot, stored in self._stored[player].items()
-        }
-
-    def __iter__(self) -> Iterator[PlayerId]:
-        return iter(self._stored)
-
-    def __len__(self) -> int:
-        return len(self._stored)
+from pbem.text import Words
 
 
 class RunningGame:
-    def __init__(self, id_: str, game: AnyGame, zine: ZineState, zone: tzinfo) -> None:
-        self.id = id_
-        self.game = game
-        self.title: str = game.settings.title or game.name
-        self.names = {fold(id_), fold(self.title)}  # what a person may call it
-        self.zone = zone
-        self._zine = zine
-        stored = zine.games.get(id_)
-        self.state: Any = game.state_type.model_validate(stored) if stored else game.new_state()
+    def __init__(
+        self,
+        rules: AnyGame,
+        stored: StoredGame,
+        zine: ZineState,
+        orders: Rows[StoredOrder],
+        zone: tzinfo,
+    ) -> None:
+        self.id, self.rules, self.stored, self.zone = stored.id, rules, stored, zone
+        self.title: str = rules.settings.title or rules.name
+        self.names = {fold(self.id), fold(self.title)}  # what a person may call it
+        self.state: Any = (
+            rules.state_type.model_validate(stored.state) if stored.state else rules.new_state()
+        )
+        self._zine, self._orders = zine, orders
+        self._open_books()
+
+    @property
+    def has_turn(self) -> bool:
+        """Whether the issue in preparation holds a turn of this game."""
+        return self.stored.life == "running"
 
     @property
     def round(self) -> Round[Any, Any]:
-        current = self._zine.round
-        orders = _Orders(current.book.orders.get(self.id, {}), self.game, self.zone)
-        return Round(current.issue, current.deadline.astimezone(self.zone), self.state, orders)
+        """All that the rules may see."""
+        deadline = self._zine.round.deadline.astimezone(self.zone)
+        return Round(self._zine.issue.number, deadline, self.state, self.book)
 
     @cached_property
     def players(self) -> Mapping[PlayerId, bool]:
-        return self.game.players(self.state)
+        return self.rules.players(self.state)
 
     @property
     def active(self) -> list[PlayerId]:
@@ -61,36 +59,84 @@ class RunningGame:
     def plays(self, player: PlayerId) -> bool:
         return self.players.get(player, False)
 
+    def misses(self, player: PlayerId) -> bool:
+        return self.has_turn and self.rules.misses(self.round, player)
+
+    def owed(self, player: PlayerId) -> Sequence[Words]:
+        return self.rules.owed(self.round, player) if self.has_turn else ()
+
+    def standing(self, player: PlayerId) -> Sequence[Block]:
+        return self.rules.standing(self.round, player)
+
+    def describe(self, player: PlayerId, order: Any) -> Sequence[Block]:
+        return self.rules.describe(self.round, player, order)
+
     def changed(self, state: Any = None) -> None:
-        """Follows every change to the state, or replaces it."""
+        """Call this after changing the state in place, or with a state that replaces it."""
         self.state = self.state if state is None else state
         self.__dict__.pop("players", None)
-        self._zine.games[self.id] = self.state.model_dump(mode="json")
-        self._zine.rules[self.id] = self.game.settings.rules
-        others = [id_ for id_ in self._zine.running if id_ != self.id]
-        self._zine.running = sorted([*others, self.id] if self.active else others)
+        self.stored.state = self.state.model_dump(mode="json")
+        self.stored.has_players = bool(self.active)
+
+    def begin_next_turn(self) -> None:
+        """For when the state holds this turn's results. Late orders become the next turn's."""
+        self.book.take(*self.book)
+        late, stored = self.late_book.take(*self.late_book), self.stored
+        stored.turn, stored.excuses, stored.late_excuses = stored.turn + 1, stored.late_excuses, {}
+        self._open_books()
+        for player, slot, order, stamp in late:
+            kept = self.rules.carry_over(self.state, player, order) if self.plays(player) else None
+            if kept is not None:
+                self.book.file(player, slot, kept, stamp)
+
+    def save(self, table: Table) -> None:
+        """A game that has never changed is not stored, so its settings can still be corrected."""
+        if self.stored.state is not None:
+            table.upsert(dict(self.stored), Query().id == self.id)
+
+    def _open_books(self) -> None:
+        stored = self.stored
+        rest = self._orders, self._zine.count, self.rules.order_type, self.zone
+        self.book = OrderBook(self.id, stored.turn, False, stored.excuses, *rest)
+        self.late_book = OrderBook(self.id, stored.turn, True, stored.late_excuses, *rest)
 
 
-def host_games(
-    games: Mapping[str, AnyGame], zine: ZineState, zone: tzinfo
+def load_games(
+    all_rules: Mapping[str, AnyGame],
+    table: Table,
+    zine: ZineState,
+    orders: Rows[StoredOrder],
+    zone: tzinfo,
 ) -> dict[str, RunningGame]:
-    """Refuses settings that do not fit what has been played."""
-    for id_, rules in zine.rules.items():
-        if id_ in zine.running and id_ not in games:
+    """In the order of the settings. Refuses settings that do not fit what has been played."""
+    stored = {document["id"]: StoredGame.model_validate(document) for document in table}
+    for id_, one in stored.items():
+        if one.has_players and id_ not in all_rules:
             raise SettingsError(f"games.{id_} is missing in pbem.toml, but still has players.")
-        if id_ in games and games[id_].settings.rules != rules:
+        if id_ in all_rules and all_rules[id_].settings.rules != one.rules:
             raise SettingsError(
-                f'games.{id_}.rules must stay "{rules}". A new game needs a new ID.'
+                f'games.{id_}.rules must stay "{one.rules}". A new game needs a new ID.'
             )
-    zine.applications = [entry for entry in zine.applications if entry.game in games]
-    hosted = {id_: RunningGame(id_, game, zine, zone) for id_, game in games.items()}
-    titles = [one.title for one in hosted.values()]
-    for id_, one in hosted.items():
-        if titles.count(one.title) > 1:
-            one.title += f" ({id_})"
-            one.names.add(fold(one.title))
+    games = {}
+    for id_, rules in all_rules.items():
+        one = stored.get(id_) or StoredGame(id=id_, rules=rules.settings.rules)
+        games[id_] = RunningGame(rules, one, zine, orders, zone)
+    titles = [game.title for game in games.values()]
+    for id_, game in games.items():
+        if titles.count(game.title) > 1:
+            game.title += f" ({id_})"
+            game.names.add(fold(game.title))
         try:
-            one.game.check_settings(one.state)
+            game.rules.check_settings(game.state)
         except Refused as refusal:
             raise SettingsError(f"games.{id_}: {refusal}") from None
-    return hosted
+    return games
+
+
+def without_zine(id_: str, rules: AnyGame, deadline: datetime) -> RunningGame:
+    """A game that is stored nowhere, for trying out how a mail would be read."""
+    round_ = RoundState(opened=deadline, deadline=deadline, first_batch=1, secret="")
+    issue = IssueState(number=1)
+    zine = ZineState(began=deadline, first_deadline=deadline, key="", round=round_, issue=issue)
+    orders = Rows(TinyDB(storage=MemoryStorage).table("orders"), StoredOrder)
+    return RunningGame(rules, StoredGame(id=id_, rules=rules.settings.rules), zine, orders, UTC)

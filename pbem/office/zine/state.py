@@ -1,22 +1,26 @@
-"""What the live file holds."""
+"""What the live file holds.
+
+A game has a life, a turn and its orders. An issue is a list of items. The round is only the step
+of the calendar that joins them: at its deadline, each game's turn becomes an item of the issue.
+"""
 
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from pbem.games.contract import PlayerId
 from pbem.text import Language, Words
 
 Phase: TypeAlias = Literal["open", "grace", "draft", "paused"]
+Life: TypeAlias = Literal["forming", "running", "resting", "finished"]
 # Why a manager without an order gets no NMR.
 Excuse: TypeAlias = Literal["refused", "unreadable", "set-aside", "held", "unwarned", "ruling"]
 
-# The game checks it against its own model. Checking it as JSON too would double every load.
+# A game checks its data against its own model. Checking it here too would slow every load.
 GameData: TypeAlias = dict[str, Any]
 
 NOWHERE = "erased.invalid"  # the domain of an erased member, who gets no mail
-Excuses: TypeAlias = dict[str, dict[PlayerId, Excuse]]  # by game
 
 
 class Stamp(NamedTuple):
@@ -27,8 +31,13 @@ class Stamp(NamedTuple):
     uid: int
 
 
-class Member(BaseModel):
-    number: int
+class Row(BaseModel, frozen=True):
+    """An entry in one of the tables of `tables.py`."""
+
+    number: int  # from `ZineState.count`, as TinyDB would give the same one twice
+
+
+class Member(Row, frozen=True):
     addresses: list[str]  # the zine writes to the first
     name: str
     joined: datetime
@@ -42,39 +51,54 @@ class Member(BaseModel):
         return f"m{self.number}"
 
 
-class StoredOrder(BaseModel):
+class StoredGame(BaseModel):
+    id: str
+    rules: str
+    life: Life = "running"
+    turn: int = 1  # the one that orders are being taken for
+    state: GameData | None = None  # the standings before that turn
+    has_players: bool = False
+    excuses: dict[PlayerId, Excuse] = {}
+    late_excuses: dict[PlayerId, Excuse] = {}  # from late tries, so for the next turn
+    leaving: list[PlayerId] = []  # once the waiting draft is approved
+
+
+class StoredOrder(Row, frozen=True):
+    game: str
+    turn: int
+    late: bool  # it counts for the next turn, unless the GM accepts it
+    player: PlayerId
+    slot: str
     stamp: Stamp
     order: GameData
 
 
-class Press(BaseModel):
-    number: int
+class Press(Row, frozen=True):
+    """An item of an issue. It has a table of its own, as it is looked up by writer and number."""
+
+    issue: int
     player: PlayerId
     text: str
     stamp: Stamp
 
 
-class Book(BaseModel):
-    """What managers sent for one round."""
-
-    orders: dict[str, dict[PlayerId, dict[str, StoredOrder]]] = {}  # by game, player and slot
-    press: list[Press] = []
-
-    def file(self, game: str, player: PlayerId, slot: str, order: StoredOrder) -> bool:
-        """False if a later order stands."""
-        slots = self.orders.setdefault(game, {}).setdefault(player, {})
-        if slot in slots and slots[slot].stamp > order.stamp:
-            return False
-        slots[slot] = order
-        return True
-
-    def players(self) -> list[PlayerId]:
-        return list(dict.fromkeys(player for game in self.orders.values() for player in game))
+class GameSection(BaseModel):
+    kind: Literal["game"] = "game"
+    game: str
+    turn: int
 
 
-class Grace(BaseModel):
-    until: datetime
-    first_batch: int  # where its notices begin in the outbox
+class Editorial(BaseModel):
+    kind: Literal["editorial"] = "editorial"
+    text: str
+
+
+class Ruling(BaseModel):
+    kind: Literal["ruling"] = "ruling"
+    text: Words
+
+
+Item: TypeAlias = Annotated[GameSection | Editorial | Ruling, Field(discriminator="kind")]
 
 
 class Draft(BaseModel):
@@ -84,26 +108,52 @@ class Draft(BaseModel):
     recalled: datetime
 
 
+class IssueState(BaseModel):
+    """The issue in preparation."""
+
+    number: int
+    revision: int = 1
+    items: list[Item] = []
+    draft: Draft | None = None  # the one that waits for approval
+
+    @property
+    def sections(self) -> list[GameSection]:
+        return [item for item in self.items if isinstance(item, GameSection)]
+
+    @property
+    def rulings(self) -> list[Words]:
+        return [item.text for item in self.items if isinstance(item, Ruling)]
+
+    @property
+    def editorial(self) -> str:
+        return next((item.text for item in self.items if isinstance(item, Editorial)), "")
+
+    def set_editorial(self, text: str) -> None:
+        self.items = [item for item in self.items if not isinstance(item, Editorial)]
+        if text:
+            self.items.append(Editorial(text=text))
+
+    def add_ruling(self, text: Words) -> Words:
+        self.items.append(Ruling(text=text))
+        return text
+
+
+class Grace(BaseModel):
+    until: datetime
+    first_batch: int  # where its notices begin in the outbox
+
+
 class RoundState(BaseModel):
-    issue: int
     opened: datetime
     deadline: datetime
     first_batch: int  # where its mail begins in the outbox
     secret: str
     next_secret: str | None = None  # set at the first closing
-    published: datetime | None = None  # by when its issue had gone out, before a restore
-    book: Book = Book()
-    late: Book = Book()  # for the next round, unless the GM accepts it
-    excuses: Excuses = {}
-    late_excuses: Excuses = {}
+    published: datetime | None = None  # after a restore: by when its issue had already gone out
     reminded: datetime | None = None
-    graced: list[PlayerId] = []
+    graced: list[PlayerId] = []  # who may still order during the grace period
     grace: Grace | None = None
     close_requested: bool = False
-    draft: Draft | None = None
-    editorial: str = ""
-    rulings: list[Words] = []
-    leaving: list[tuple[str, PlayerId]] = []  # game and player, once the draft is approved
 
 
 class Question(BaseModel):
@@ -137,8 +187,8 @@ class Exchange(BaseModel):
 
     answers: list[datetime] = []
     idle: int = 0  # mails in a row with no command
-    repeats: int = 0  # mails in a row with this text
-    text: str = ""
+    repeats: int = 0  # mails in a row with the same text
+    text: str = ""  # its hash
     silenced: bool = False
 
 
@@ -152,8 +202,8 @@ class SetAside(BaseModel):
 class Restored(BaseModel):
     """The latest restore."""
 
-    token: str  # tells a running daemon that it has another store before it
-    made: datetime  # the backup
+    token: str  # shows a running daemon that the store has been replaced
+    made: datetime  # when the backup was made
     issue: int
     paused: bool  # as the backup was
     rereading: bool = True  # until the first complete poll
@@ -161,7 +211,8 @@ class Restored(BaseModel):
     new_dice: int = 0  # the last issue whose dice were replaced
     withheld: list[tuple[str, datetime]] = []  # GMs' commands that were not obeyed again
 
-    def concerns(self, issue: int) -> bool:
+    def affects(self, issue: int) -> bool:
+        """Whether that issue may have been played or published already, before the restore."""
         return issue <= max(self.issue, self.published)
 
 
@@ -170,12 +221,9 @@ class ZineState(BaseModel):
     first_deadline: datetime  # as the settings had it, to notice a correction
     key: str  # signs the codes
     round: RoundState
+    issue: IssueState
     first_issue: int = 1
     paused: bool = False
-    members: dict[PlayerId, Member] = {}
-    games: dict[str, GameData] = {}
-    rules: dict[str, str] = {}
-    running: list[str] = []  # the games in which someone plays
     applications: list[Application] = []
     questions: list[Question] = []
     exchanges: dict[str, Exchange] = {}
@@ -202,6 +250,6 @@ class ZineState(BaseModel):
     def phase(self) -> Phase:
         if self.paused:
             return "paused"
-        if self.round.draft:
+        if self.issue.draft:
             return "draft"
         return "grace" if self.round.grace else "open"

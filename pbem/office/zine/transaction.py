@@ -1,4 +1,4 @@
-"""A zine, and one unit of work on it: changes and their letters are committed together."""
+"""A zine, and one transaction on it: changes and the letters about them are committed together."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,11 +12,20 @@ from pbem.document import Block
 from pbem.games.contract import AnyGame
 from pbem.games.dice import SECRET_BYTES
 from pbem.letter import Letter, LetterKind, Priority, Recipient
-from pbem.office.zine import outbox
 from pbem.office.zine.codes import Codes
+from pbem.office.zine.outbox import Outbox, enqueue
 from pbem.office.zine.readers import Readers
-from pbem.office.zine.running_game import RunningGame, host_games
-from pbem.office.zine.state import NOWHERE, Member, RoundState, ZineState
+from pbem.office.zine.running_game import RunningGame, load_games
+from pbem.office.zine.state import (
+    NOWHERE,
+    IssueState,
+    Member,
+    Press,
+    RoundState,
+    StoredOrder,
+    ZineState,
+)
+from pbem.office.zine.tables import Members, Rows
 from pbem.progress import Progress, unwatched
 from pbem.settings.model import Settings
 from pbem.store.store import Store, Unit
@@ -50,45 +59,51 @@ class Zine:
 
 class Transaction:
     def __init__(self, zine: Zine, unit: Unit) -> None:
-        self.zine = zine
-        self.settings = zine.settings
-        self.unit = unit
+        self.zine, self.settings, self.unit = zine, zine.settings, unit
         self.now = zine.clock()
-        self.state = self._loaded() or self._begun()
-        self.codes = Codes(self.state)
-        self.games = host_games(zine.games, self.state, self.settings.zine.timezone)
+        stored = unit.document("zine")
+        self.state = state = ZineState.model_validate(stored) if stored else self._new_state()
+        state.applications = [entry for entry in state.applications if entry.game in zine.games]
+        self.members = Members(unit.table("members"))
+        self.press = Rows(unit.table("press"), Press)
+        orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
+        self.games = load_games(zine.games, unit.table("games"), state, orders, zone)
+        self.codes = Codes(state, self.members)
         self._letters: list[Letter] = []
 
     @property
     def round(self) -> RoundState:
         return self.state.round
 
-    # People
+    @property
+    def issue(self) -> IssueState:
+        return self.state.issue
 
-    @cached_property
-    def _by_address(self) -> dict[str, Member]:
-        members = self.state.members.values()
-        return {address: member for member in members for address in member.addresses}
+    @property
+    def outbox(self) -> Outbox:
+        """As last committed, so without this transaction's letters."""
+        return Outbox(self.zine.store, self.state)
+
+    def press_for(self, issue: int) -> list[Press]:
+        """In the order in which it was sent."""
+        return sorted(self.press.where(issue=issue), key=lambda press: press.stamp)
+
+    # People
 
     @cached_property
     def readers(self) -> Readers:
         return Readers(self.unit, self.state)
 
-    def member_at(self, address: str) -> Member | None:
-        return self._by_address.get(address)
-
-    def set_addresses(self, member: Member, addresses: list[str]) -> None:
-        for address in member.addresses:
-            self._by_address.pop(address, None)
-        member.addresses = addresses
-        self._by_address.update(dict.fromkeys(addresses, member))
-
     def games_of(self, member: Member) -> list[RunningGame]:
-        return [hosted for hosted in self.games.values() if hosted.plays(member.id)]
+        return [game for game in self.games.values() if game.plays(member.id)]
+
+    def games_listing(self, member: Member) -> list[RunningGame]:
+        """Also those that he has left."""
+        return [game for game in self.games.values() if member.id in game.players]
 
     def managers(self) -> list[Member]:
         """The members who play."""
-        return [member for member in self.state.members.values() if self.games_of(member)]
+        return [member for member in self.members.all() if self.games_of(member)]
 
     def is_gm(self, member: Member) -> bool:
         return any(address in self.settings.zine.gms for address in member.addresses)
@@ -125,6 +140,7 @@ class Transaction:
         record: str | None = None,
         priority: Priority = Priority.ANSWER,
     ) -> None:
+        """Queues a letter. Only one that names the deadline is a warning before an NMR."""
         if to.address.endswith(NOWHERE):
             return
         running = self.state.phase == "open"
@@ -163,31 +179,26 @@ class Transaction:
     def save(self) -> None:
         if "readers" in self.__dict__:
             self.readers.save()
-        outbox.enqueue(self.unit, self.state, self._letters)
-        fields = self.state.model_dump(mode="json")
-        self.unit.set_documents("members", list(fields.pop("members").values()))
-        games = fields.pop("games").items()
-        self.unit.set_documents("games", [{"id": id_, "state": state} for id_, state in games])
-        self.unit.set_documents("zine", [fields])
+        enqueue(self.unit, self.state, self._letters)
+        for game in self.games.values():
+            game.save(self.unit.table("games"))
+        self.unit.set_document("zine", self.state.model_dump(mode="json"))
 
-    def _loaded(self) -> ZineState | None:
-        for fields in self.unit.documents("zine"):
-            members = map(Member.model_validate, self.unit.documents("members"))
-            fields["members"] = {member.id: member for member in members}
-            fields["games"] = {game["id"]: game["state"] for game in self.unit.documents("games")}
-            return ZineState.model_validate(fields)
-        return None
-
-    def _begun(self) -> ZineState:
+    def _new_state(self) -> ZineState:
         calendar = self.settings.calendar
         first = calendar.deadline(0)
         # IMAP tells arrival times in whole seconds.
         began = self.now.replace(microsecond=0)
         round_ = RoundState(
-            issue=1,
             opened=began,
             deadline=first if first > began else calendar.next_deadline(began),
             first_batch=1,
             secret=new_secret(),
         )
-        return ZineState(began=began, first_deadline=first, key=new_secret(), round=round_)
+        return ZineState(
+            began=began,
+            first_deadline=first,
+            key=new_secret(),
+            round=round_,
+            issue=IssueState(number=1),
+        )

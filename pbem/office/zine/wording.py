@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from pbem.document import Block, Heading, Paragraph
+from pbem.letter import LetterKind, Priority
 from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.state import Member
 from pbem.office.zine.transaction import Transaction
@@ -22,23 +23,25 @@ def by_game(
 ) -> list[Block]:
     """Each game's part, under its title if there are several."""
     blocks: list[Block] = []
-    for hosted in games:
-        own = part(hosted)
+    for game in games:
+        own = part(game)
         if own and len(games) > 1:
-            blocks.append(Heading(text=hosted.title))
+            blocks.append(Heading(text=game.title))
         blocks += own
     return blocks
 
 
 def standing(tx: Transaction, member: Member) -> list[Block]:
-    return by_game(
-        tx.games_of(member), lambda hosted: hosted.game.standing(hosted.round, member.id)
-    )
+    return by_game(tx.games_of(member), lambda game: game.standing(member.id))
+
+
+def profile(tx: Transaction, member: Member) -> list[Block]:
+    return by_game(tx.games_listing(member), lambda game: game.rules.profile(game.state, member.id))
 
 
 def deadline_news(tx: Transaction) -> Words:
-    issue, at = tx.round.issue, Moment(at=tx.round.deadline)
-    if tx.round.draft:
+    issue, at = tx.issue.number, Moment(at=tx.round.deadline)
+    if tx.issue.draft:
         return _("Issue {issue} is closed. It will name the next deadline.", issue=issue)
     if tx.state.paused:
         return _("The zine is paused. Orders still count; a new deadline will be announced.")
@@ -49,3 +52,16 @@ def deadline_news(tx: Transaction) -> Words:
 
 def deadline(tx: Transaction) -> list[Block]:
     return say(deadline_news(tx))
+
+
+def write_to_managers(
+    tx: Transaction,
+    kind: LetterKind,
+    subject: Words,
+    body: Callable[[Member], Sequence[Block]],
+    *,
+    names_deadline: bool = True,
+) -> None:
+    for member in tx.managers():
+        to, blocks = tx.to_member(member), [*hello(member.name), *body(member)]
+        tx.post(to, kind, subject, blocks, names_deadline=names_deadline, priority=Priority.MANAGER)

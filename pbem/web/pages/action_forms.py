@@ -6,7 +6,8 @@ from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
 from pbem.errors import PbemError, Refused
-from pbem.office.gm.actions import Action, all_actions
+from pbem.office.gm.action import Action
+from pbem.office.gm.actions import all_actions, logged
 from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms, wording
@@ -41,7 +42,7 @@ def act(name: str) -> Response:
     values = {field: forms.typed(field) for field in action.fields}
     if request.method != "POST":
         tx = zine.read()
-        return _form(tx, action, values | _standing(tx, name))
+        return _form(tx, action, values | _present_values(tx, name))
     if name == "editorial":
         values["text"] = values["text"] or "-"  # he has emptied the field
     if blank := [field for field, value in values.items() if not value]:
@@ -64,20 +65,20 @@ def act(name: str) -> Response:
 
 @blueprint.get("/log")
 def log() -> Response:
-    return page("log", leaf=leaf(current().zine.read().unit.entries("actions")[::-1]))
+    return page("log", leaf=leaf(logged(current().zine.read())))
 
 
-def _standing(tx: Transaction, name: str) -> dict[str, str]:
-    """A form that changes something begins with it."""
+def _present_values(tx: Transaction, name: str) -> dict[str, str]:
+    """A form that changes a value starts out with the present one."""
     if name == "deadline":
         local = tx.round.deadline.astimezone(tx.settings.zine.timezone)
         return {"deadline": f"{local:%Y-%m-%dT%H:%M}"}
-    return {"text": tx.round.editorial} if name == "editorial" else {}
+    return {"text": tx.issue.editorial} if name == "editorial" else {}
 
 
 def _check_editorial(tx: Transaction, text: str) -> None:
     """Nobody overwrites an editorial that he has not seen."""
-    current = wording.said(tx.round.editorial)
+    current = wording.said(tx.issue.editorial)
     if current and current.split() not in (forms.typed("saved").split(), text.split()):
         raise forms.Stale(
             _(

@@ -1,18 +1,17 @@
 """The draft beside its editorial and press, and its approval."""
 
-from hashlib import sha256
-
 from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from pbem.errors import Refused
 from pbem.office.gm import review
-from pbem.office.rounds import drafts, orders
+from pbem.office.rounds import orders
+from pbem.office.views import issues
 from pbem.office.zine.state import Draft
 from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms
-from pbem.web.papers import paper
+from pbem.web.printed_issue import printed
 from pbem.web.request_context import Halt, current, done, leaf, page
 
 _PRESS_ON_A_PAGE = 20
@@ -23,16 +22,17 @@ blueprint = Blueprint("draft", __name__)
 @blueprint.get("/draft")
 def draft() -> Response:
     tx = current().zine.read()
-    return _page(tx, tx.round.editorial)
+    return _page(tx, tx.issue.editorial)
 
 
 @blueprint.get("/draft/<int:number>.<any(html, txt, pdf):form>")
-def proof(number: int, form: str) -> Response:
+def shown(number: int, form: str) -> Response:
     """Only the waiting one: in a reopened round, an old draft's orders are open again."""
-    waiting = current().zine.read().round.draft
+    tx = current().zine.read()
+    waiting = tx.issue.draft
     if waiting is None or waiting.number != number:
         raise Halt(410, _("That draft is outdated."))
-    return paper(drafts.issue_file(waiting), form)
+    return printed(issues.drafted(tx, waiting), form)
 
 
 @blueprint.post("/approve")
@@ -43,22 +43,22 @@ def approve() -> Response:
             result = session.approve(_seen(tx))
     except Refused as refusal:
         tx = zine.read()
-        unsaved = _is_unsaved() and forms.typed("round") == str(tx.round.issue)
-        editorial = forms.typed("text") if unsaved else tx.round.editorial
+        unsaved = _is_unsaved() and forms.typed("round") == str(tx.issue.number)
+        editorial = forms.typed("text") if unsaved else tx.issue.editorial
         return _page(tx, editorial, refusal.reason)
     return done(result, url_for("overview.overview"))
 
 
-def _mark(tx: Transaction, waiting: Draft) -> str:
+def _fingerprint(tx: Transaction, waiting: Draft) -> str:
     """A number alone can come twice, after a backup has been put back."""
-    return f"{waiting.number}-{sha256(tx.unit.file(drafts.issue_file(waiting))).hexdigest()}"
+    return f"{waiting.number}-{issues.drafted(tx, waiting).fingerprint()}"
 
 
 def _seen(tx: Transaction) -> int:
     """The number of the draft that the page showed, if all is still as it was there."""
     forms.check_round(tx)
-    waiting = tx.round.draft
-    if waiting is None or request.form.get("draft") != _mark(tx, waiting):
+    waiting = tx.issue.draft
+    if waiting is None or request.form.get("draft") != _fingerprint(tx, waiting):
         raise Refused(_("The draft has changed since you saw it, so nothing was approved."))
     if _is_unsaved():
         raise Refused(_("Your editorial is not saved yet, so nothing was approved."))
@@ -71,19 +71,19 @@ def _is_unsaved() -> bool:
 
 
 def _page(tx: Transaction, editorial: str, problem: Words | None = None) -> Response:
-    round_, sealed = tx.round, current().sealed
+    draft, sealed = tx.issue.draft, current().sealed
+    now, late = tx.press_for(tx.issue.number), tx.press_for(tx.issue.number + 1)
     # Press may give an order away, so a GM who plays sees it only with the results.
-    shown = round_.book.press if round_.draft or not sealed else []
-    press = [*sorted(shown, key=lambda item: item.stamp), *([] if sealed else round_.late.press)]
+    press = [*(now if draft or not sealed else []), *([] if sealed else late)]
     return page(
         "draft",
         409 if problem else 200,
         tx=tx,
         problem=problem,
         editorial=editorial,
-        mark=_mark(tx, round_.draft) if round_.draft else None,
+        mark=_fingerprint(tx, draft) if draft else None,
         concerns=[concern.text for concern in review.concerns(tx)],
         missing=len(orders.missing(tx)),
         leaf=leaf(press, _PRESS_ON_A_PAGE),
-        hidden=len(round_.book.press) + len(round_.late.press) - len(press),
+        hidden=len(now) + len(late) - len(press),
     )

@@ -5,7 +5,7 @@ from itertools import islice
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
-from pbem.office.zine.outbox import Delivery, Outbox
+from pbem.office.zine import health
 from pbem.web.request_context import current, is_sought, leaf, page
 
 RECENT = 500
@@ -16,10 +16,10 @@ blueprint = Blueprint("outbox", __name__)
 @blueprint.get("/outbox")
 def index() -> Response:
     tx = current().zine.read()
-    outbox = Outbox(tx.zine.store, tx.state)
+    outbox = tx.outbox
     lists = {"failed": outbox.failed()[::-1], "waiting": outbox.pending()}
     shown = request.args.get("show") or next((name for name in lists if lists[name]), "sent")
-    deliveries = lists[shown] if shown in lists else _sent(outbox, tx.state.batches)
+    deliveries = lists[shown] if shown in lists else islice(outbox.recently_sent(), RECENT)
     found = [
         delivery
         for delivery in deliveries
@@ -33,17 +33,5 @@ def index() -> Response:
         leaf=leaf(found),
         held=len(outbox.held()),
         recent=RECENT,
-        error=tx.zine.store.note("sending").get("error"),
-    )
-
-
-def _sent(outbox: Outbox, batches: int) -> list[Delivery]:
-    newest = (
-        delivery for batch in range(batches, 0, -1) for delivery in outbox.deliveries(batch)[::-1]
-    )
-    return list(
-        islice(
-            (delivery for delivery in newest if delivery.result == "sent" and not delivery.erased),
-            RECENT,
-        )
+        error=health.sending_error(tx.zine),
     )

@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import timedelta
 
 from flask import Blueprint, url_for
 from werkzeug.wrappers import Response
 
 from pbem.app import App
 from pbem.office.gm import review
-from pbem.office.rounds import steps
+from pbem.office.rounds import drafts
+from pbem.office.views.members import statuses
 from pbem.office.zine import health
 from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms
 from pbem.web.request_context import current, done, leaf, page
-from pbem.web.seats import seats
-
-_SILENCE = timedelta(hours=1)
 
 blueprint = Blueprint("overview", __name__)
 
@@ -25,7 +22,7 @@ blueprint = Blueprint("overview", __name__)
 @blueprint.get("/")
 def overview() -> Response:
     tx = current().zine.read()
-    playing = [seat for seat in seats(tx) if seat.games]
+    playing = statuses(tx, tx.managers())
     report = health.load(tx.zine)
     return page(
         "overview",
@@ -33,9 +30,9 @@ def overview() -> Response:
         polled=report.polled,
         troubles=list(_troubles(tx, report)),
         concerns=[concern.text for concern in review.concerns(tx)],
-        undecided=[seat for seat in playing if seat.late or seat.held],
+        undecided=[one for one in playing if one.late or one.held],
         applications=[entry for entry in tx.state.applications if not entry.admitted],
-        missing=sum(seat.missing for seat in playing),
+        missing=sum(one.missing for one in playing),
         leaf=leaf(playing),
     )
 
@@ -43,7 +40,7 @@ def overview() -> Response:
 @blueprint.post("/close")
 def close() -> Response:
     zine = current().zine
-    steps.check_open(zine.read())
+    drafts.check_open(zine.read())
     with closing(App(zine)) as app, app.poller.after_poll() as tx:
         forms.check_round(tx)
         with forms.session(tx) as session:
@@ -52,12 +49,11 @@ def close() -> Response:
 
 
 def _troubles(tx: Transaction, report: health.Health) -> Iterator[Words]:
-    silence = max(_SILENCE, 2 * tx.settings.imap.poll_every.length)
     if report.error:
         yield _("The inbox cannot be read: {cause}", cause=report.error)
-    elif report.polled and tx.now - report.polled > silence:
+    elif report.polled and report.is_silent(tx.now, tx.settings.imap.poll_every.length):
         yield _("The inbox has not been read for a long time.")
     if not report.clocks_agree:
         yield _("This computer's clock is wrong, so no round closes by itself.")
-    if cause := tx.zine.store.note("sending").get("error"):
+    if cause := health.sending_error(tx.zine):
         yield _("No mail can be sent: {cause}", cause=cause)

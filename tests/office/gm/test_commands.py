@@ -81,7 +81,7 @@ def test_a_second_gm_cannot_approve_what_the_first_has_changed(harness):
 def test_an_accepted_late_order_is_a_ruling_and_leaves_the_draw(zine):
     def first_round():
         tx = zine.zine.read()
-        results = json.loads(tx.unit.file(f"drafts/{tx.round.draft.number:06}.results.json"))
+        results = json.loads(tx.unit.file(f"drafts/{tx.issue.draft.number:06}.results.json"))
         return [
             (fight["a"], fight["b"]) for fight in results["record"]["games"]["boxen"]["fights"]
         ][:4]
@@ -130,9 +130,9 @@ def test_entering_releasing_excusing_and_correcting(zine):
     ],
 )
 def test_a_wrong_command_names_the_cause_and_changes_nothing(zine, command, answer, facts):
-    before = zine.zine.read().round
+    before = zine.round_input()
     assert zine.ask(GM, command).says(answer, **facts)
-    assert zine.zine.read().round == before
+    assert zine.round_input() == before
 
 
 def test_a_command_with_a_part_missing_is_shown_in_full(zine):
@@ -151,17 +151,17 @@ def test_a_manager_is_found_by_part_of_a_double_name(harness):
 
 def test_a_command_right_below_a_text_is_no_part_of_it(zine):
     zine.ask(GM, f"ENTER Erna: {typed(FIRST)}\nENTER Otto: {typed(SECOND)}\nEDITORIAL: Hi\nCUT 1")
-    round_ = zine.zine.read().round
-    assert (zine.order(OTTO), round_.editorial, round_.book.press) == (SECOND, "Hi", [])
+    tx = zine.zine.read()
+    assert (zine.order(OTTO), tx.issue.editorial, tx.press.all()) == (SECOND, "Hi", [])
 
 
 def test_reopening_keeps_a_managers_press_within_its_limit(zine):
     zine.ask(UWE, "PRESS: " + "long " * 199)
     zine.ask(OTTO, "PRESS: Short")
     zine.gm("reopen", "2027-01-15 20:00")
-    round_ = zine.zine.read().round
-    assert [press.text[:4] for press in round_.late.press] == ["long"]
-    assert round_.book.press[-1].text == "Short"
+    tx = zine.zine.read()
+    assert [press.text[:4] for press in tx.press_for(2)] == ["long"]
+    assert tx.press_for(1)[-1].text == "Short"
 
 
 def test_reopening_keeps_the_dice_admits_the_late_and_is_printed(zine):
@@ -246,7 +246,7 @@ def test_a_command_about_an_approved_issue_is_not_done_to_the_next(zine):
     assert zine.ask(GM, "EXCUSE Otto\nCLOSE\nEDITORIAL: Late", draft).says(
         Message.APPROVED_MEANWHILE
     )
-    assert (zine.status()["phase"], zine.zine.read().round.editorial) == ("open", "")
+    assert (zine.status()["phase"], zine.zine.read().issue.editorial) == ("open", "")
     zine.ask(GM, "PARDON Otto", draft)
     assert zine.manager(OTTO)["nmrs"] == 0
 

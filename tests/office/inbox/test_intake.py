@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.errors import StoreError
 from pbem.letter import LetterKind
 from pbem.office.inbox import routing
-from pbem.store.disk import StoreError
 from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
 from tests.messages import Message
 

@@ -110,7 +110,7 @@ def test_press_has_a_limit_per_issue_and_can_be_withdrawn(zine):
 def test_an_order_that_slipped_into_press_is_asked_about(zine, stray):
     receipt = zine.ask(UWE, f"PRESS: Tremble!\n{stray}")
     assert receipt.says(Message.ORDER_IN_PRESS)
-    assert [press.text for press in zine.zine.read().round.book.press] == ["Tremble!"]
+    assert [press.text for press in zine.zine.read().press.all()] == ["Tremble!"]
 
 
 def test_a_line_up_for_another_managers_boxer_changes_nothing(zine):

@@ -56,7 +56,7 @@ def sent_back(ours, chance):
 def test_our_own_mail_orders_nothing(harness, language):
     harness.configure(language=language)
     mails, work, chance = write_every_kind_of_mail(harness), harness.zine.read(), random.Random(4)
-    assert len(mails) > 25 and work.round.issue == 3
+    assert len(mails) > 25 and work.issue.number == 3
     for ours in mails:
         for echo in sent_back(ours, chance):
             incoming = Incoming.read(work.settings, echo.as_bytes(), work.now, 1)

@@ -53,7 +53,8 @@ def lineups(harness):
 
 def forget_orders(harness):
     with harness.zine.transaction() as tx:
-        tx.round.book.orders.clear()
+        for game in tx.games.values():
+            game.book.take(*game.book)
 
 
 def reported(harness, game="dbm"):

@@ -9,13 +9,12 @@ from threading import Event, Thread
 import pytest
 
 from pbem.app import open_zine
-from pbem.errors import PbemError
+from pbem.errors import PbemError, StoreError
 from pbem.office.maintenance import backups
 from pbem.office.maintenance.imports import import_readers
 from pbem.office.maintenance.restore import restore
 from pbem.store import paths
 from pbem.store.backup import opened
-from pbem.store.disk import StoreError
 from tests.harness import ERNA, OTTO, ROSTER, UWE, Harness
 from tests.messages import Message
 from tests.real_zine import pbem

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from pbem.errors import StoreError
 from pbem.games.verify import parse_record, verify
 from pbem.letter import LetterKind
-from pbem.office.maintenance import sweeping
+from pbem.office.maintenance import erase
 from pbem.office.maintenance.erase import Mask
 from pbem.office.maintenance.imports import import_readers
 from pbem.store import disk, paths
-from pbem.store.disk import StoreError
 from tests.harness import ERNA, FIRST, GM, OTTO, UWE, compose, typed
 from tests.messages import Message
 from tests.real_zine import pbem
@@ -37,7 +37,7 @@ def renumber(harness):
 def test_nothing_of_a_manager_is_left_but_what_was_published(harness):
     harness.start()
     with harness.zine.transaction() as tx:
-        tx.set_addresses(tx.member_at(UWE), [UWE, SECOND_ADDRESS])
+        tx.members.set_addresses(tx.members.at(UWE), [UWE, SECOND_ADDRESS])
         import_readers(tx, f"email\n{UWE}\nrita@example.com".encode())
     harness.ask(UWE, "My hamster has died.")
     harness.ask(GM, "Oh dear", harness.last(GM, LetterKind.PASSED_ON))
@@ -101,7 +101,7 @@ def test_an_erasure_that_is_cut_short_is_finished_by_the_next_pass(harness, monk
         patch.setattr(disk, "replace", failing)
         harness.gm("erase", UWE)
     assert traces(harness, UWE)
-    sweeping.sweep(harness.zine)
+    erase.sweep(harness.zine)
     assert traces(harness, UWE, "hamster") == []
 
 

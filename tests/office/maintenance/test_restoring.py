@@ -95,8 +95,8 @@ def test_old_commands_that_step_or_send_are_listed_and_those_that_edit_are_repea
     lost_draft = harness.last(GM, LetterKind.DRAFT)
     go_back(harness, backup)
     harness.tick()
-    round_ = harness.zine.read().round
-    assert (round_.draft, round_.editorial, harness.order(UWE)) == (None, "Dear readers", SECOND)
+    issue = harness.zine.read().issue
+    assert (issue.draft, issue.editorial, harness.order(UWE)) == (None, "Dear readers", SECOND)
     assert (
         harness.concerns().says(Message.WITHHELD_COMMAND, command="ANNOUNCE")
         and harness.concerns().says(Message.WITHHELD_COMMAND, command="CLOSE")

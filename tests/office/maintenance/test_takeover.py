@@ -6,7 +6,7 @@ import pytest
 
 from pbem.errors import PbemError
 from pbem.games.verify import parse_record, verify
-from pbem.office.maintenance import exports, takeover
+from pbem.office.maintenance import exports, imports
 from pbem.office.maintenance.imports import import_roster
 from pbem.office.rounds import publishing
 from tests.harness import ERNA, FIRST, OTTO, UWE, Harness, typed
@@ -27,10 +27,10 @@ ROSTER = f"""email,manager,boxer,strength,points,nmrs,places,class,titles,promot
 
 def take_over(harness, roster=ROSTER, issue=40, **position):
     with harness.zine.transaction() as tx:
-        takeover.begin_at(tx, issue)
-        hosted = tx.games["boxen"]
-        takeover.take_up(tx, hosted, {"season": "4", "tournament": "10"} | position)
-        import_roster(tx, hosted, roster.encode())
+        imports.begin_at(tx, issue)
+        game = tx.games["boxen"]
+        imports.take_up(tx, game, {"season": "4", "tournament": "10"} | position)
+        import_roster(tx, game, roster.encode())
 
 
 def play(harness):

@@ -9,13 +9,13 @@ from pbem.errors import Refused
 from pbem.letter import LetterKind
 from pbem.lines import Line, Origin
 from pbem.office.gm import actions, review
-from pbem.office.gm.actions import Action
+from pbem.office.gm.action import Action
 from pbem.office.inbox import loop_limits
 from pbem.office.inbox.handlers import member_mail
 from pbem.office.inbox.requests import manual
 from pbem.office.interpret.incoming import Incoming
-from pbem.office.maintenance import rereading
-from pbem.office.rounds import steps
+from pbem.office.maintenance import restore
+from pbem.office.rounds import drafts
 from pbem.office.zine import wording
 from pbem.office.zine.codes import number_in
 from pbem.office.zine.transaction import Transaction
@@ -39,11 +39,6 @@ class GmCommand:
     lines: range = field(compare=False)
 
 
-def has_gm_code(tx: Transaction, incoming: Incoming) -> bool:
-    mail = incoming.mail
-    return any(tx.codes.first(mail.codes, role, mail.sender) for role in ("gm", "draft"))
-
-
 def commands_in(tx: Transaction, incoming: Incoming) -> list[GmCommand]:
     known = actions.all_actions(tx.zine)
     keywords = Keywords({name: action.keywords for name, action in known.items()} | _OTHERS)
@@ -54,7 +49,7 @@ def commands_in(tx: Transaction, incoming: Incoming) -> list[GmCommand]:
         return word if word and _is_command(word, known.get(word.name)) else None
 
     def is_prose(line: Line) -> bool:
-        """There, only capitals make a command of a line."""
+        """Inside a passage of text, only a keyword in capitals is a command."""
         word = command_in(line)
         return not (word and word.typed.isupper())
 
@@ -137,18 +132,18 @@ def obey(tx: Transaction, incoming: Incoming) -> None:
 
 def _as_manager(tx: Transaction, incoming: Incoming, commands: list[GmCommand]) -> list[Block]:
     """A GM who plays may order in the same mail."""
-    member = tx.member_at(incoming.mail.sender)
+    member = tx.members.at(incoming.mail.sender)
     if member is None:
         return []
     his_too = ("help", "status")
     rest = incoming.without({n for c in commands if c.name not in his_too for n in c.lines})
-    understood = member_mail.understand_member(tx, member, rest)
+    understood = rest.understood(tx, member)
     return member_mail.effects(tx, member, rest, understood) if understood.has_command else []
 
 
 def _check_round(tx: Transaction, incoming: Incoming) -> None:
     """A command about the last round must not be done to this one."""
-    mail, issue = incoming.mail, tx.round.issue
+    mail, issue = incoming.mail, tx.issue.number
     code = tx.codes.first(mail.codes[:1], "draft", mail.sender)
     old_draft = code and code != tx.codes.make("draft", mail.sender, number_in(code))
     if old_draft or (incoming.stamp.arrived < tx.round.opened and tx.state.counters.get("draft")):
@@ -167,7 +162,7 @@ def _obeyed(
 ) -> list[Block]:
     tx, mail = gm.tx, incoming.mail
     action = actions.all_actions(tx.zine).get(command.name)
-    if rereading.withholds(tx, command.name, mail, redrafts=bool(action and action.redrafts)):
+    if restore.withholds(tx, command.name, mail, redrafts=bool(action and action.redrafts)):
         return []
     match command.name:
         case "help":
@@ -176,7 +171,7 @@ def _obeyed(
             return [*wording.deadline(tx), *review.checklist(tx)]
         case "close":
             _check_round(tx, incoming)
-            steps.check_open(tx)
+            drafts.check_open(tx)
             tx.round.close_requested = True  # the poll that brought this mail is not complete
             return say(gm.log("close", _("The round closes now, and its draft follows.")))
         case "approve":

@@ -7,16 +7,12 @@ from pbem.office.inbox import loop_limits
 from pbem.office.inbox.handlers import member_mail
 from pbem.office.inbox.requests import joining, manual, membership, subscribing
 from pbem.office.interpret.incoming import Incoming
-from pbem.office.interpret.understanding import Understanding, understand
+from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations, members
 from pbem.office.zine.state import Question
 from pbem.office.zine.transaction import Transaction
 from pbem.office.zine.wording import say
 from pbem.text import Language, Text, _
-
-
-def understand_guest(tx: Transaction, incoming: Incoming) -> Understanding:
-    return understand(incoming.mail, incoming.stamp.arrived, list(tx.games.values()), None)
 
 
 def _language(understood: Understanding) -> Language | None:
@@ -44,7 +40,7 @@ def _wishes(tx: Transaction, address: str, understood: Understanding) -> list[Te
 
 def greet_stranger(tx: Transaction, incoming: Incoming) -> None:
     """The answer repeats nothing that he wrote, so that nobody can send spam through us."""
-    address, understood = incoming.mail.sender, understand_guest(tx, incoming)
+    address, understood = incoming.mail.sender, incoming.understood(tx, None)
     if not loop_limits.may_answer_stranger(tx, address):
         return
     if wishes := _wishes(tx, address, understood):
@@ -80,14 +76,14 @@ def _information(tx: Transaction, understood: Understanding) -> list[Block]:
 
 
 def serve_guest(tx: Transaction, incoming: Incoming) -> None:
-    mail, understood = incoming.mail, understand_guest(tx, incoming)
+    mail, understood = incoming.mail, incoming.understood(tx, None)
     body: list[Block] = []
     language = _language(understood)
     question = _open_question(tx, mail.sender)
     if question and understood.answer is not None:
         tx.state.questions.remove(question)
         asked = Incoming.kept(tx, question.mail, question.stamp)
-        wished = understand_guest(tx, asked)
+        wished = asked.understood(tx, None)
         language = language or _language(wished)
         if not understood.answer:
             body += say(_("All right, nothing changed."))
@@ -127,7 +123,7 @@ def confirm_new_address(tx: Transaction, incoming: Incoming) -> bool:
     question = confirmations.answered(tx, mail.codes, mail.sender, None)
     if question is None or question.topic != "address" or question.player is None:
         return False
-    member, answer = tx.state.members[question.player], understand_guest(tx, incoming).answer
+    member, answer = tx.members[question.player], incoming.understood(tx, None).answer
     if answer is None:
         body = confirmations.how_to_confirm()
     else:

@@ -2,16 +2,15 @@
 
 import re
 
-from pbem.document import Block, Heading, Quote
+from pbem.document import Block, Quote
 from pbem.errors import Refused
 from pbem.letter import LetterKind
 from pbem.office.inbox import loop_limits
 from pbem.office.inbox.requests import membership
 from pbem.office.interpret.incoming import Incoming
-from pbem.office.interpret.understanding import Understanding, understand
+from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations
-from pbem.office.rounds import orders, receipts
-from pbem.office.zine import wording
+from pbem.office.rounds import excuses, orders, press, receipts
 from pbem.office.zine.state import Excuse, Member, Question
 from pbem.office.zine.transaction import Transaction
 from pbem.office.zine.wording import say
@@ -20,12 +19,8 @@ from pbem.text import _
 MAX_PASSED_ON = 4000
 
 
-def understand_member(tx: Transaction, member: Member, incoming: Incoming) -> Understanding:
-    return understand(incoming.mail, incoming.stamp.arrived, list(tx.games.values()), member.id)
-
-
 def accept(tx: Transaction, member: Member, incoming: Incoming) -> None:
-    mail, understood = incoming.mail, understand_member(tx, member, incoming)
+    mail, understood = incoming.mail, incoming.understood(tx, member)
     address, asked_before = member.addresses[0], tx.state.counters.get("question", 0)
     question = confirmations.answered(tx, mail.codes, mail.sender, member)
     was_asked = bool(question or tx.codes.first(mail.codes[:1], "question", address))
@@ -46,26 +41,7 @@ def accept(tx: Transaction, member: Member, incoming: Incoming) -> None:
     if loop_limits.may_answer(
         tx, loop_limits.BELIEVED, address, incoming, has_command=has_command, about=about
     ):
-        send_receipt(tx, member, body, mail.message_id, asked[-1] if asked else None)
-
-
-def send_receipt(
-    tx: Transaction,
-    member: Member,
-    body: list[Block],
-    in_reply_to: str | None = None,
-    asks: Question | None = None,
-) -> None:
-    to, plays = tx.to_member(member), bool(tx.games_of(member))
-    blocks = [*wording.hello(member.name), *body]
-    if plays:
-        blocks += [Heading(text=_("Where you stand")), *wording.standing(tx, member)]
-        blocks += wording.deadline(tx)
-    if asks:
-        to = confirmations.with_question(tx, to, asks)
-    kind = LetterKind.CONFIRMATION if asks else LetterKind.RECEIPT
-    subject = _("Please confirm") if asks else _("Receipt")
-    tx.post(to, kind, subject, blocks, in_reply_to=in_reply_to, names_deadline=plays)
+        receipts.send_receipt(tx, member, body, mail.message_id, asked[-1] if asked else None)
 
 
 def settle(tx: Transaction, member: Member, question: Question | None, yes: bool) -> list[Block]:
@@ -79,7 +55,7 @@ def settle(tx: Transaction, member: Member, question: Question | None, yes: bool
     if question.topic == "resign":
         return membership.resign(tx, member, question)
     held = Incoming.kept(tx, question.mail, question.stamp)
-    done = effects(tx, member, held, understand_member(tx, member, held))
+    done = effects(tx, member, held, held.understood(tx, member))
     return [*say(_("Thank you for confirming your mail.")), *done]
 
 
@@ -89,23 +65,23 @@ def effects(
     stamp = incoming.stamp
     blocks: list[Block] = []
     if understood.claims:
-        book = orders.book_for(tx, member, stamp.arrived)
-        blocks += receipts.file_claims(tx, member, understood.claims, stamp, book)
+        late = orders.is_late(tx, member, stamp.arrived)
+        blocks += receipts.file_claims(tx, member, understood.claims, stamp, late=late)
         if any(claim.finding.orders for claim in understood.claims):
-            blocks += receipts.explain_lateness(tx, member, stamp, book)
+            blocks += receipts.explain_lateness(tx, member, stamp, late=late)
     tried = understood.tries(tx.games_of(member))
     if understood.problems:
         why: Excuse = "unreadable" if understood.unreadable else "refused"
-        orders.note_try(tx, member, tried, stamp.arrived, why)
+        excuses.note_try(tx, member, tried, stamp.arrived, why)
     else:
-        orders.note_success(tx, member, tried, stamp.arrived)
+        excuses.note_success(tx, member, tried, stamp.arrived)
     blocks += say(*understood.troubles)
     for command in understood.commands:
         try:
             blocks += membership.carry_out(tx, member, command, incoming)
         except Refused as refusal:
             blocks += say(refusal.reason)
-    blocks += receipts.file_press(tx, member, understood.press, stamp)
+    blocks += press.file_press(tx, member, understood.press, stamp)
     if understood.unreadable or not understood.has_command:
         passed_on = pass_on(tx, member.name, member.addresses[0], incoming, understood)
         blocks += say(_("We found no order in your mail.")) if not understood.has_command else []

@@ -19,47 +19,47 @@ from pbem.text import Words, _, all_of
 MAX_APPLICATIONS = 200
 
 
-def form(tx: Transaction, hosted: RunningGame) -> Block:
-    keyword = _("JOIN {game}", game=hosted.id) if len(tx.games) > 1 else _("JOIN")
-    asked = [column for column in columns_of(hosted.game) if column.by_mail]
+def form(tx: Transaction, game: RunningGame) -> Block:
+    keyword = _("JOIN {game}", game=game.id) if len(tx.games) > 1 else _("JOIN")
+    asked = [column for column in columns_of(game.rules) if column.by_mail]
     return Specimen(lines=[keyword, *(_("{field}: …", field=column.label) for column in asked)])
 
 
 def forms(tx: Transaction, games: list[RunningGame]) -> list[Block]:
     advice = _("To join, reply with these lines filled in, without the sign before them:")
-    return [*say(advice), *(form(tx, hosted) for hosted in games)]
+    return [*say(advice), *(form(tx, game) for game in games)]
 
 
 def apply(tx: Transaction, address: str, incoming: Incoming, command: Command) -> list[Block]:
     """For a sender who is known to own the address."""
-    member = tx.member_at(address)
+    member = tx.members.at(address)
     games = [h for h in tx.games.values() if not command.argument or command.argument in h.names]
-    games = [hosted for hosted in games if not (member and hosted.plays(member.id))]
+    games = [game for game in games if not (member and game.plays(member.id))]
     if not games:
         return say(_("You play there already."))
     if len(games) > 1:
         return [*say(_("Which game would you like to join?")), *forms(tx, games)]
-    hosted = games[0]
+    game = games[0]
     try:
-        name, rows = _filled_in(hosted, incoming, member.name if member else "")
+        name, rows = _filled_in(game, incoming, member.name if member else "")
         application = Application(
-            game=hosted.id,
+            game=game.id,
             address=address,
             name=name,
             language=command.language,
             rows=rows,
             admitted=tx.settings.zine.joining == "open",
         )
-        _lodge(tx, hosted, application)
+        _lodge(tx, game, application)
     except Refused as refusal:
         return [*say(refusal.reason), *forms(tx, games)]
-    return say(news_of(tx, application))
+    return say(members.news_of(tx, application))
 
 
 def _filled_in(
-    hosted: RunningGame, incoming: Incoming, known_name: str
+    game: RunningGame, incoming: Incoming, known_name: str
 ) -> tuple[str, list[dict[str, str]]]:
-    columns = [column for column in columns_of(hosted.game) if column.by_mail]
+    columns = [column for column in columns_of(game.rules) if column.by_mail]
     keys = {fold(word): key for key, words in spellings(columns).items() for word in words}
     given: dict[str, list[str]] = {column.key: [] for column in columns}
     for line in incoming.new_lines:
@@ -83,9 +83,9 @@ def _filled_in(
     return name, rows or [shared]
 
 
-def _lodge(tx: Transaction, hosted: RunningGame, application: Application) -> None:
+def _lodge(tx: Transaction, game: RunningGame, application: Application) -> None:
     try:
-        members.check_applications(tx, hosted, [application])
+        members.check_applications(tx, game, [application])
     except members.BadApplication as bad:
         if not bad.full:
             raise
@@ -93,7 +93,7 @@ def _lodge(tx: Transaction, hosted: RunningGame, application: Application) -> No
     earlier = [
         index
         for index, other in enumerate(waiting)
-        if (other.game, other.address) == (hosted.id, application.address)
+        if (other.game, other.address) == (game.id, application.address)
     ]
     if earlier:
         application.admitted |= waiting[earlier[0]].admitted
@@ -108,7 +108,7 @@ def _lodge(tx: Transaction, hosted: RunningGame, application: Application) -> No
             "{name} ({address}) applies for {game}: {facts}",
             name=application.name,
             address=application.address,
-            game=hosted.title,
+            game=game.title,
             facts=facts,
         )
     )
@@ -120,13 +120,3 @@ def _lodge(tx: Transaction, hosted: RunningGame, application: Application) -> No
         body += [*say(_("Reply with one of these commands:")), Specimen(lines=decisions)]
     tx.tell_gms(LetterKind.APPLICATION, _("An application"), body)
     members.seat_admitted(tx)
-
-
-def news_of(tx: Transaction, application: Application) -> Words:
-    if not application.admitted:
-        return _("Your application is with the GM. We will write when he has decided.")
-    if application not in tx.state.applications:
-        return _("You are in! Your welcome comes in a mail of its own.")
-    if not members.seats_are_open(tx):
-        return _("You are admitted, and can take your seat once this round is over.")
-    return _("The game is full, so you are on the waiting list. We will write when a seat is free.")

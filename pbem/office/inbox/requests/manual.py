@@ -44,14 +44,14 @@ def listed(commands: Sequence[tuple[Words, Words]]) -> Block:
 def help_for(tx: Transaction, member: Member | None) -> list[Block]:
     blocks = say(ONE_ON_A_LINE)
     if member:
-        for hosted in tx.games_of(member):
-            blocks += [Heading(text=hosted.title), *hosted.game.commands()]
+        for game in tx.games_of(member):
+            blocks += [Heading(text=game.title), *game.rules.commands()]
         blocks += [Heading(text=_("For members")), listed(_FOR_MEMBERS)]
     blocks += [Heading(text=_("For everyone")), listed(_FOR_EVERYONE)]
-    others = [hosted for hosted in tx.games.values() if not (member and hosted.plays(member.id))]
+    others = [game for game in tx.games.values() if not (member and game.plays(member.id))]
     return blocks + (joining.forms(tx, others) if others else [])
 
 
-def rules(tx: Transaction, game: str) -> list[Block]:
-    games = [hosted for hosted in tx.games.values() if not game or game in hosted.names]
-    return wording.by_game(games, lambda hosted: hosted.game.rules())
+def rules(tx: Transaction, name: str) -> list[Block]:
+    games = [game for game in tx.games.values() if not name or name in game.names]
+    return wording.by_game(games, lambda game: game.rules.rules())

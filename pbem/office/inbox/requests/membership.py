@@ -8,7 +8,7 @@ from pbem.office.inbox.requests import joining, manual, subscribing
 from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import confirmations, members
-from pbem.office.rounds import receipts
+from pbem.office.rounds import press
 from pbem.office.zine import wording
 from pbem.office.zine.state import Member, Question, Stamp
 from pbem.office.zine.transaction import Transaction
@@ -28,14 +28,13 @@ def carry_out(tx: Transaction, member: Member, command: Command, incoming: Incom
         case "join":
             return joining.apply(tx, member.addresses[0], incoming, command)
         case "status":
-            listed = [hosted for hosted in tx.games.values() if member.id in hosted.players]
-            return wording.by_game(listed, lambda one: one.game.profile(one.state, member.id))
+            return wording.profile(tx, member)
         case "withdraw":
-            return receipts.withdraw_press(tx, member, incoming.stamp)
+            return press.withdraw_press(tx, member, incoming.stamp)
         case name if name in subscribing.COMMANDS:
             return subscribing.carry_out(tx, member.addresses[0], command)
         case "new-code":
-            member.code_series += 1
+            tx.members.update(member, code_series=member.code_series + 1)
             return say(_("Your old codes are void. This mail carries your new one."))
         case "resign":
             return _ask_to_resign(tx, member, command.argument, incoming.stamp)
@@ -49,8 +48,8 @@ def _drop(tx: Transaction, member: Member, topic: str) -> None:
     ]
 
 
-def _ask_to_resign(tx: Transaction, member: Member, game: str, stamp: Stamp) -> list[Block]:
-    games = [hosted for hosted in tx.games_of(member) if not game or game in hosted.names]
+def _ask_to_resign(tx: Transaction, member: Member, name: str, stamp: Stamp) -> list[Block]:
+    games = [game for game in tx.games_of(member) if not name or name in game.names]
     if not games:
         raise Refused(_("You do not play there, so there is nothing to resign from."))
     _drop(tx, member, "resign")
@@ -60,9 +59,9 @@ def _ask_to_resign(tx: Transaction, member: Member, game: str, stamp: Stamp) -> 
         address=member.addresses[0],
         player=member.id,
         stamp=stamp,
-        games=[hosted.id for hosted in games],
+        games=[game.id for game in games],
     )
-    titles = all_of(hosted.title for hosted in games)
+    titles = all_of(game.title for game in games)
     return [
         *say(_("Do you really want to leave {games}?", games=titles)),
         *confirmations.how_to_confirm(),
@@ -77,7 +76,7 @@ def _ask_for_address(
         raise Refused(_("{address} is your address already.", address=new))
     if tx.is_gm(member) and not second:
         raise Refused(_("A GM's address is changed in pbem.toml, and his seat's with “REPLACE”."))
-    if tx.member_at(new) not in (None, member):
+    if tx.members.at(new) not in (None, member):
         raise Refused(_("{address} belongs to another member.", address=new))
     if second and len(member.addresses) >= MAX_ADDRESSES:
         raise Refused(_("You can have at most {most} addresses.", most=MAX_ADDRESSES))
@@ -102,27 +101,27 @@ def _ask_for_address(
 
 
 def resign(tx: Transaction, member: Member, question: Question) -> list[Block]:
-    for game in question.games:
-        members.leave(tx, tx.games[game], member.id)
-    titles = all_of(tx.games[game].title for game in question.games)
+    for id_ in question.games:
+        members.leave(tx, tx.games[id_], member.id)
+    titles = all_of(tx.games[id_].title for id_ in question.games)
     news = _("{name} has resigned from {games}.", name=member.name, games=titles)
     tx.tell_gms(LetterKind.RESIGNATION, _("A resignation"), say(news))
-    if tx.round.draft:
+    if tx.issue.draft:
         return say(_("You leave {games} after this issue. Thank you for playing!", games=titles))
     return say(_("You have left {games}. Thank you for playing!", games=titles))
 
 
 def settle_address(tx: Transaction, question: Question, yes: bool) -> list[Block]:
-    """The question has been taken off the list; its twin may still be on it."""
+    """One of the two addresses has answered. The change needs the yes of both."""
     assert question.player
-    member, new = tx.state.members[question.player], question.new_address
-    if not yes or tx.member_at(new) not in (None, member):
+    member, new = tx.members[question.player], question.new_address
+    if not yes or tx.members.at(new) not in (None, member):
         _drop(tx, member, "address")
         return say(_("The address stays as it is."))
     if any((q.player, q.topic) == (member.id, "address") for q in tx.state.questions):
         return say(_("Thank you. The other address has yet to confirm."))
-    tx.set_addresses(member, [*member.addresses, new] if question.second_address else [new])
-    member.bounced_in = None
+    tx.members.set_addresses(member, [*member.addresses, new] if question.second_address else [new])
+    tx.members.update(member, bounced_in=None)
     if question.second_address:
         return say(_("You can now also write from {address}.", address=new))
     return say(_("From now on your address is {address}.", address=new))

@@ -28,16 +28,23 @@ def carry_out(tx: Transaction, address: str, command: Command) -> list[Block]:
             to = members.to_guest(tx, address, command.language)
             publishing.post_issue(tx, to, number, priority=Priority.ANSWER)
             return say(_("Issue {issue} comes in a mail of its own.", issue=number))
-    person = tx.member_at(address) or tx.readers.get(address)
-    if person is None:
+    if not (tx.members.at(address) or address in tx.readers):
         raise Refused(_("You are not subscribed, so nothing changed."))
     if command.name == "attachments":
-        person.attachments = bool(switch_named(command.argument))
-        if person.attachments:
+        wanted = bool(switch_named(command.argument))
+        _set(tx, address, attachments=wanted)
+        if wanted:
             return say(_("From now on each issue comes with its PDF and its record."))
         return say(_("From now on issues come without attachments."))
     language = language_named(command.argument)
     if language is None:
         raise Refused(_("We write German (de), English (en) and French (fr). Please name one."))
-    person.language = language
+    _set(tx, address, language=language)
     return say(_("From now on we write to you in English."))
+
+
+def _set(tx: Transaction, address: str, **wishes: object) -> None:
+    if member := tx.members.at(address):
+        tx.members.update(member, **wishes)
+    else:
+        tx.readers[address] = tx.readers[address].model_copy(update=wishes)

@@ -1,17 +1,19 @@
-"""The actions that the games offer. Each is printed in the issue as a ruling."""
+"""Rulings that only one kind of game knows, such as on a boxer's strength. Each is printed."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from pbem.errors import Refused
 from pbem.games.contract import GameAction, RoundAction
 from pbem.office.gm.action import Action
+from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.transaction import Transaction, Zine
 from pbem.text import Words, _, one_of
 
+T = TypeVar("T")
 Offer: TypeAlias = GameAction[Any] | RoundAction[Any, Any]
 
 
@@ -40,17 +42,32 @@ def _action(prefix: str, offers: Mapping[str, Offer]) -> Action:
     )
 
 
-def _rule(offers: Mapping[str, Offer], tx: Transaction, *values: str) -> Words:
-    """In the one game that can follow it."""
-    ruled, refusals = {}, []
-    for id_, offer in offers.items():
-        hosted = tx.games[id_]
-        state = hosted.state.model_copy(deep=True)
-        seen = replace(hosted.round, state=state) if isinstance(offer, RoundAction) else state
+def try_in_each(
+    games: Iterable[RunningGame], change: Callable[[RunningGame, Any], T]
+) -> tuple[dict[str, tuple[Any, T]], list[Refused]]:
+    """Tries a change on a copy of each game's state.
+
+    Returns the changed state and the result for each game that allows it, and the refusals.
+    """
+    allowed, refusals = {}, []
+    for game in games:
+        state = game.state.model_copy(deep=True)
         try:
-            ruled[id_] = state, offer.run(seen, values)
+            allowed[game.id] = state, change(game, state)
         except Refused as refusal:
             refusals.append(refusal)
+    return allowed, refusals
+
+
+def _rule(offers: Mapping[str, Offer], tx: Transaction, *values: str) -> Words:
+    """The ruling is made in the one game that allows it."""
+
+    def run(game: RunningGame, state: Any) -> Words:
+        offer = offers[game.id]
+        seen = replace(game.round, state=state) if isinstance(offer, RoundAction) else state
+        return offer.run(seen, values)
+
+    ruled, refusals = try_in_each((tx.games[id_] for id_ in offers), run)
     if not ruled and all(refusal.reason == refusals[0].reason for refusal in refusals):
         raise refusals[0]
     if len(ruled) != 1:
@@ -58,5 +75,4 @@ def _rule(offers: Mapping[str, Offer], tx: Transaction, *values: str) -> Words:
         raise Refused(_("Which game do you mean? Write {choices}.", choices=choices))
     [(id_, (state, ruling))] = ruled.items()
     tx.games[id_].changed(state)
-    tx.round.rulings.append(ruling)
-    return ruling
+    return tx.issue.add_ruling(ruling)

@@ -1,0 +1,47 @@
+"""Who is believed. A From line is easily forged, so a mail must prove whose it is."""
+
+from pbem.office.people import subscriptions
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.reading.mail import Kind, Mail
+
+
+def believed_member(tx: Transaction, mail: Mail) -> Member | None:
+    """From his address, and with his code, a DMARC pass, or `senders = "trust"`."""
+    member = tx.members.at(mail.sender)
+    if member is None or tx.settings.zine.senders == "trust" or mail.dmarc_passed:
+        return member
+    return member if member in tx.codes.members_in(mail.codes) or _has_gm_code(tx, mail) else None
+
+
+def claimed_member(tx: Transaction, mail: Mail) -> Member | None:
+    """The member whose address or code the mail bears, believed or not."""
+    return tx.members.at(mail.sender) or next(iter(tx.codes.members_in(mail.codes)), None)
+
+
+def is_gm(tx: Transaction, mail: Mail) -> bool:
+    """A GM always needs a code, whatever the settings say."""
+    return mail.sender in tx.settings.zine.gms and _has_gm_code(tx, mail)
+
+
+def _has_gm_code(tx: Transaction, mail: Mail) -> bool:
+    return any(tx.codes.first(mail.codes, role, mail.sender) for role in ("gm", "draft"))
+
+
+def is_guest(tx: Transaction, mail: Mail) -> bool:
+    """A reader or a stranger who has answered our mail, and so owns his address."""
+    if tx.codes.first(mail.codes, "guest", mail.sender):
+        return True
+    reader = tx.readers.get(mail.sender) if mail.codes else None
+    return reader is not None and tx.codes.for_reader(reader) in mail.codes
+
+
+def is_meant_for_us(tx: Transaction, mail: Mail) -> bool:
+    """Whether a mail in the junk folder is to be read."""
+    return bool(
+        claimed_member(tx, mail)
+        or mail.sender in tx.settings.zine.gms
+        or is_guest(tx, mail)
+        or tx.codes.first(mail.codes, "question", mail.sender)
+        or (mail.kind == Kind.BOUNCE and subscriptions.reader_with(tx, mail.codes))
+    )

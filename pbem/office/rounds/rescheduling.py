@@ -1,0 +1,36 @@
+"""Gives the round another deadline, which also reopens a closed one."""
+
+from datetime import datetime
+
+from pbem.letter import LetterKind
+from pbem.office.people import members
+from pbem.office.rounds import excuses, orders, press
+from pbem.office.zine import wording
+from pbem.office.zine.transaction import Transaction
+from pbem.text import _
+
+
+def set_deadline(tx: Transaction, deadline: datetime) -> None:
+    round_ = tx.round
+    round_.deadline, round_.reminded, round_.graced = deadline, tx.now, []
+    tx.issue.draft = round_.grace = round_.published = None
+    excuses.forget_unwarned(tx)
+    admit_everything_late(tx)
+    members.let_go(tx)
+    wording.write_to_managers(
+        tx,
+        LetterKind.NEW_DEADLINE,
+        _("New deadline"),
+        lambda member: [*wording.deadline(tx), *wording.standing(tx, member)],
+    )
+    members.seat_admitted(tx)
+
+
+def admit_everything_late(tx: Transaction) -> None:
+    """Nothing is late any more once the deadline has moved, or the zine is paused."""
+    for player in orders.late_players(tx):
+        orders.admit_late_orders(tx, player)
+    press.admit_late_press(tx)
+    for game in tx.games.values():
+        game.book.excuses |= game.late_book.excuses | game.book.excuses
+        game.late_book.excuses.clear()

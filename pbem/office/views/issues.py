@@ -1,0 +1,74 @@
+"""Published issues, their records, and the waiting draft."""
+
+import email
+import email.policy
+from dataclasses import dataclass
+from hashlib import sha256
+
+from pbem.issue import Issue
+from pbem.letter import Letter, Recipient
+from pbem.office.gm import review
+from pbem.office.rounds import archive, publishing
+from pbem.office.zine import files
+from pbem.office.zine.state import Draft
+from pbem.office.zine.transaction import Transaction, Zine
+from pbem.rendering.printer import Printer
+
+
+@dataclass(frozen=True)
+class StoredIssue:
+    """An issue or a draft, as readers get it in the zine's language."""
+
+    _zine: Zine
+    _file: str
+    _number: int | None = None  # once it is published
+
+    def content(self) -> Issue:
+        return Issue.model_validate_json(self._zine.store.file(self._file))
+
+    def fingerprint(self) -> str:
+        return sha256(self._zine.store.file(self._file)).hexdigest()
+
+    def text(self) -> str:
+        return _printer(self._zine).issue_text(self._file, self._zine.settings.zine.language)
+
+    def pdf(self) -> bytes:
+        archived = self._zine.home / archive.FOLDER / f"{self._number or 0:04}.pdf"
+        if self._number and archived.is_file():
+            return archived.read_bytes()
+        return _printer(self._zine).issue_pdf(self._file, self._zine.settings.zine.language)
+
+    def html(self) -> str:
+        zine, settings = self._zine, self._zine.settings.zine
+        reader = Recipient(address=settings.address, language=settings.language, attachments=False)
+        letter = Letter(token="desk", date=zine.clock(), to=reader, subject="", issue=self._file)
+        mail = email.message_from_bytes(_printer(zine).mail(letter), policy=email.policy.default)
+        body = mail.get_body()
+        assert body
+        return str(body.get_content())
+
+
+def published_numbers(tx: Transaction) -> range:
+    return range(tx.state.first_issue, tx.issue.number)
+
+
+def published(tx: Transaction, number: int) -> StoredIssue:
+    publishing.check_published(tx, number)
+    return StoredIssue(tx.zine, files.issue_file(number), number)
+
+
+def drafted(tx: Transaction, draft: Draft) -> StoredIssue:
+    return StoredIssue(tx.zine, files.draft_file(draft))
+
+
+def record(tx: Transaction, number: int) -> bytes:
+    publishing.check_published(tx, number)
+    return tx.unit.file(files.record_file(number))
+
+
+def checklist_text(tx: Transaction) -> str:
+    return _printer(tx.zine).blocks_text(review.checklist(tx), tx.settings.zine.language)
+
+
+def _printer(zine: Zine) -> Printer:
+    return Printer(zine.settings.zine, zine.store.file, zine.home)

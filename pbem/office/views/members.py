@@ -1,0 +1,54 @@
+"""Where each member stands in this round, and what the GM can do about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.document import Block
+from pbem.office.people import confirmations, members
+from pbem.office.rounds import orders
+from pbem.office.zine import wording
+from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine.state import Member
+from pbem.office.zine.transaction import Transaction
+from pbem.parsing.names import fold
+
+
+@dataclass(frozen=True)
+class MemberStatus:
+    member: Member
+    games: list[str]  # the titles of those that he plays
+    missing: bool
+    excused: bool
+    late: bool
+    held: bool
+    bounces: bool
+
+
+def statuses(tx: Transaction, shown: Sequence[Member]) -> list[MemberStatus]:
+    """Those who owe an order come first, and those who have left last."""
+    bouncing = {member.id for member in members.bouncing(tx, shown)}
+    held = {question.player for question in confirmations.held_orders(tx)}
+    found = []
+    for member in shown:
+        games = tx.games_of(member)
+        missed = [game for game in games if game.misses(member.id)]
+        may_order = bool(games) and not orders.is_frozen_gm(tx, member)
+        status = MemberStatus(
+            member=member,
+            games=[game.title for game in games],
+            missing=bool(missed),
+            excused=bool(missed) and all(member.id in game.book.excuses for game in missed),
+            late=may_order and bool(orders.games_with_late_order(tx, member.id)),
+            held=may_order and member.id in held,
+            bounces=member.id in bouncing,
+        )
+        found.append(status)
+    return sorted(found, key=lambda one: (not one.games, not one.missing, fold(one.member.name)))
+
+
+def late_orders(tx: Transaction, member: Member) -> list[Block]:
+    def described(game: RunningGame) -> list[Block]:
+        slots = game.late_book.get(member.id, {}).values()
+        return [block for filed in slots for block in game.describe(member.id, filed.order)]
+
+    return wording.by_game(tx.games_of(member), described)
