@@ -1,4 +1,4 @@
-"""What a part is, by its bytes, its name and its declared type, in that order of trust."""
+"""Tells a part's format by its first bytes, or else by its file name, or else by its type."""
 
 import re
 from enum import Enum, auto

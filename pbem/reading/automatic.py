@@ -1,4 +1,4 @@
-"""Mail that no person wrote. A person's mail taken for it loses an order, so rules are narrow."""
+"""Recognises bounces and automatic mail. The rules are narrow, as a mistake loses an order."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from pbem.reading.mail import Kind
 from pbem.reading.mime import Part
 from pbem.reading.quoting.subjects import is_inherited, without_tags
 
-# A program's phrase is the whole subject, or stands before the subject that it answers.
+# A phrase counts if it is the whole subject, or stands before the subject that it answers.
 _PHRASE_END = r"\s*+(?:$|[:(\[]|- |(?:re|aw):)"
 _FAILURE = (
     r"undeliver(?:able|ed)(?: mail| message)?(?: returned to sender)?|returned mail|failure notice"
@@ -85,9 +85,9 @@ def _postmasters_notice(mail: Part) -> bool:
     if not (_POSTMASTER.match(mail.headers.sender) or _no_return_path(mail)):
         return False
     if _reply_subject(mail) or ("in-reply-to" in mail.headers and is_inherited(_subject(mail))):
-        return bool(_ENVELOPE.search(mail.body[:20_000]))
+        return bool(_ENVELOPE.search(mail.start))
     troubled = _TROUBLE.search(_subject(mail)) and not is_inherited(_subject(mail))
-    return bool(troubled or _SERVER_TALK.search(mail.body[:20_000]))
+    return bool(troubled or _SERVER_TALK.search(mail.start))
 
 
 def _auto_submitted(mail: Part) -> bool:

@@ -1,22 +1,22 @@
-"""Whom a bounce names as out of reach for good."""
+"""Finds the addresses to which a bounce says that delivery has failed for good."""
 
 import logging
 import re
 from email import message_from_bytes
 
-from pbem.reading.headers import ADDRESS, Headers
-from pbem.reading.mime import Part
+from pbem.reading.headers import ADDRESS
+from pbem.reading.mime import Part, read_head
 
-# A bounce names the address before it repeats the mail, and flufl.bounce has slow patterns.
+# flufl.bounce is slow on long mail. The address comes early, before the returned mail.
 _REPORT_BYTES = 20_000
 _LONG_LINE = re.compile(rb"(?m)^(.{500}).+")
 
 
 def failed_recipients(mail: Part) -> tuple[str, ...]:
-    """Nobody, for a mere delay or a report of success."""
+    """The result is empty if the mail reports only a delay or a success."""
     reports = [part for part in mail.children if part.type.endswith("delivery-status")]
     blocks = [
-        Headers(block)
+        read_head(block).headers
         for report in reports
         for block in re.split(rb"\n\r?\n", report.content[:_REPORT_BYTES])
     ]
@@ -37,7 +37,8 @@ def _from_prose(mail: Part) -> list[str]:
     from flufl.bounce import scan_message  # slow to import
 
     logging.getLogger("flufl.bounce").disabled = True  # it logs a traceback for each odd mail
-    start = mail.head[:_REPORT_BYTES] + b"\n\n" + bytes(mail.body[:_REPORT_BYTES])
+    head = mail.headers.source[:_REPORT_BYTES].encode("ascii", "surrogateescape")
+    start = head + b"\n\n" + mail.start
     try:
         message = message_from_bytes(_LONG_LINE.sub(rb"\1", start.replace(b"\r", b"")))
         del message["from"]  # its detectors stumble over an empty or 8-bit sender

@@ -1,20 +1,17 @@
-"""Bytes to clean text, whatever their charset claims to be."""
+"""Turns bytes into clean text, even if they are not in the charset that they claim."""
 
 import codecs
+import math
 import re
 import unicodedata
 from contextlib import suppress
-from functools import lru_cache
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+# Offered cp1252 as well, the library misreads some short UTF-8 texts, such as emoji or passwords.
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 # Python also has codecs that are no charsets, such as "punycode" and "unicode_escape".
 _CHARSETS = re.compile(r"iso8859|iso2022|cp\d|mac-|koi8|gb|big5|euc|shift_jis|tis|utf-[78]")
-_SEVEN_BIT = ("iso2022", "utf-7")  # these would pass for UTF-8
 _WINDOWS = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(0x80, 0x100)}
 _STRAY_BYTES = {0xDC00 + n: letter for n, letter in _WINDOWS.items()}
 
@@ -26,48 +23,36 @@ _INVISIBLE = re.compile(
     r"\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffc]"
     r"|\u200d(?![\u2600-\u2bff\U0001f000-\U0001faff])"  # the joiner holds emoji together
 )
-_HEAP_OF_SIGNS = re.compile(r"[^\w\s\x00-\x7f]{30,}")
+_RUN_OF_SIGNS = re.compile(r"[^\w\s\x00-\x7f]{30,}")
 
 
 def decode(data: bytes, charset: str = "") -> str:
-    """What the bytes show outranks what `charset` says. Latin-1 is read as Windows writes it."""
-    if wide := wide_encoding(data):
-        return data.decode(wide, "replace")
-    codec = _codec(charset[:40])
-    if data.startswith(codecs.BOM_UTF8):
-        data, codec = data.removeprefix(codecs.BOM_UTF8), "utf-8"
-    for attempt in (codec, "utf-8") if codec.startswith(_SEVEN_BIT) else ("utf-8", codec):
-        with suppress(ValueError, LookupError, RuntimeError):
-            return data.decode(attempt)
-    if codec == "utf-8":
-        return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
+    """Reads the bytes as Unicode if they are that, and otherwise as `charset` or as cp1252."""
+    codec = _codec(data, charset)
+    if not (data.isascii() or codec.startswith("utf-16")):
+        # The threshold is off because the library takes text with many signs for noise.
+        match = from_bytes(data, cp_isolation=_UNICODE, threshold=math.inf).best()
+        if match is not None:
+            return str(match)
+    # Bytes that do not fit the charset were mostly added by a program on Windows.
+    with suppress(UnicodeError, RuntimeError):
+        return data.decode(codec, "surrogateescape").translate(_STRAY_BYTES).removeprefix("\ufeff")
     return data.decode("latin-1").translate(_WINDOWS)
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, told by a byte-order mark or by a zero in every other byte."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:2000]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 and min(even, odd) <= len(start) / 40:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
 def is_text(data: bytes) -> bool:
+    """Whether the bytes begin like text, with hardly any control characters."""
     start = decode(data[:2000])
     controls = len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", start.rstrip("\0")))
     return controls <= len(start) // 100
 
 
 def clean(text: str) -> str:
-    """In NFC, with plain spaces, and with no control characters but tabs and line feeds."""
+    """The text in NFC, with plain spaces and no control characters but tabs and line feeds."""
     text = _C1.sub(lambda found: _WINDOWS[ord(found[0])], _BREAK.sub("\n", text))
     text = _INVISIBLE.sub("", _SPACE.sub(" ", text))
-    # Normalising takes quadratic time over a heap of accents.
-    text = _HEAP_OF_SIGNS.sub(lambda found: _without_accents(found[0]), text)
+    # Normalising takes quadratic time over a long run of combining accents.
+    text = _RUN_OF_SIGNS.sub(lambda found: _without_accents(found[0]), text)
     return unicodedata.normalize("NFC", text)
 
 
@@ -75,9 +60,14 @@ def _without_accents(signs: str) -> str:
     return "".join(sign for sign in signs if unicodedata.category(sign)[0] != "M")
 
 
-@lru_cache(maxsize=64)
-def _codec(charset: str) -> str:
-    name = re.sub(r"[^a-z0-9]+", "-", charset.lower()).strip("-").removeprefix("x-")
+def _codec(data: bytes, charset: str) -> str:
+    """Python's name for the declared charset, unless the first bytes contradict it."""
+    # The library confuses short UTF-16 that has no byte-order mark with other charsets.
+    if found := re.match(rb"(\0[^\0]){2}|([^\0]\0){2}", data):
+        return "utf-16-be" if found[1] else "utf-16-le"
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    name = re.sub(r"[^a-z0-9]+", "-", charset[:40].lower()).strip("-").removeprefix("x-")
     name = re.sub(r"^(?:win(?:dows)?|cp|ansi)-?(?=\d)", "cp", name)
     try:
         codec = codecs.lookup(re.sub(r"^iso-?8859-?", "iso8859-", name)).name

@@ -8,15 +8,17 @@ from pbem.lines import Origin
 from pbem.reading.attachments import Format, format_of, has_logo_name
 from pbem.reading.charsets import decode
 from pbem.reading.html.layout import html_lines
-from pbem.reading.mail import MAX_TEXT_BYTES, Obstacle
-from pbem.reading.mime import OverLimit, Part
-from pbem.reading.plain_text import plain_lines, quote_like
-from pbem.reading.quoting.origins import make_old, tell_apart
+from pbem.reading.mail import MAX_TAGS, MAX_TEXT_BYTES, Obstacle, OverLimit
+from pbem.reading.mime import Part
+from pbem.reading.plain_text import plain_lines
+from pbem.reading.quoting.marks import quote_like
+from pbem.reading.quoting.origins import make_old, mark_origins
 from pbem.reading.quoting.signatures import logos
 from pbem.reading.raw_line import RawLine
 
 _PICTURE_DATA = re.compile(rb"(?<=[\"']data:image/)[\w+.-]{1,20};base64,[\w+/=\s]*+")
 _KNOWN_QUOTE = re.compile(rb"<blockquote", re.IGNORECASE)
+_TAG = re.compile(r"<(?!br[\s/>])", re.IGNORECASE)
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype )?html\b", re.IGNORECASE)
 _BODY_REST = re.compile(r"att\d+\.(?:txt|html?)")  # what Exchange calls the text after a picture
 _IN_THE_TEXT = (
@@ -33,20 +35,20 @@ class Contents:
 
 @dataclass
 class _Text:
-    """A body or an attachment. A body goes on after a picture, and so does its quote."""
+    """A body or an attachment. A body that pictures divide into several parts is one text."""
 
     is_old: bool
     lines: list[RawLine] = field(default_factory=list)
 
 
 def read_contents(mail: Part, *, is_forward: bool) -> Contents:
-    """Raises OverLimit if there is too much text."""
+    """The lines of the body and of each attachment. Raises OverLimit if there is too much text."""
     collector = _Collector()
     collector.collect(mail, collector.texts[0])
     parts: list[list[RawLine]] = []
     for text in collector.texts:
-        lines = tell_apart(text.lines)
-        # A forward brings the other mail's attachments along.
+        lines = mark_origins(text.lines)
+        # The attachments of a forward usually came with the forwarded mail.
         if text.is_old or (parts and is_forward):
             make_old(lines)
         parts.append(lines)
@@ -60,7 +62,7 @@ class _Collector:
         self.texts = [_Text(is_old=False)]
         self.obstacles: list[Obstacle] = []
         self.pictures: list[Part] = []
-        self._size = self._twins_size = 0
+        self._size = self._plain_size = self._tags = 0
 
     def collect(self, part: Part, body: _Text) -> None:
         if part.type == "multipart/encrypted":
@@ -77,23 +79,23 @@ class _Collector:
                 self.collect(child, body)
 
     def _choose(self, alternatives: list[Part], body: _Text) -> None:
-        """HTML is what the writer saw: plain text knows no striking out, and may be a stub."""
+        """Prefers HTML, because the plain text shows no striking out and may be a mere stub."""
         start = len(body.lines)
         for alternative in sorted(alternatives, key=_has_html, reverse=True):
             self.collect(alternative, body)
             if any(not line.is_blank for line in body.lines[start:]):
-                self._consult_twin(alternative, alternatives, body.lines[start:])
+                self._copy_quotes(alternative, alternatives, body.lines[start:])
                 return
 
-    def _consult_twin(self, chosen: Part, alternatives: list[Part], lines: list[RawLine]) -> None:
-        """A program whose HTML quotes we do not know still marks them in its plain text."""
-        twin = next((part for part in alternatives if part.type == "text/plain"), None)
-        pages = [part.content for part in chosen.walk() if part.type == "text/html"]
-        if not twin or not pages or any(map(_KNOWN_QUOTE.search, pages)):
+    def _copy_quotes(self, chosen: Part, alternatives: list[Part], lines: list[RawLine]) -> None:
+        """If we do not recognise a program's HTML quotes, its plain text still marks them."""
+        plain = next((part for part in alternatives if part.type == "text/plain"), None)
+        pages = [part.content for part in chosen.parts() if part.type == "text/html"]
+        if plain is None or not pages or any(map(_KNOWN_QUOTE.search, pages)):
             return
-        self._twins_size += len(twin.content)
-        if self._twins_size <= MAX_TEXT_BYTES:
-            quote_like(lines, _plain_lines(twin, twin.text))
+        self._plain_size += len(plain.content)
+        if self._plain_size <= MAX_TEXT_BYTES:
+            quote_like(lines, _plain_lines(plain, plain.text))
 
     def _take(self, part: Part, body: _Text) -> None:
         found = format_of(part)
@@ -114,6 +116,9 @@ class _Collector:
             raise OverLimit(Obstacle.TOO_MUCH_TEXT)
         text = decode(data, part.parameter("charset"))
         if found is Format.HTML or _WEB_PAGE.match(text):
+            self._tags += len(_TAG.findall(text))
+            if self._tags > MAX_TAGS:  # the parser takes quadratic time over nested tags
+                raise OverLimit(Obstacle.TOO_MUCH_TEXT)
             return html_lines(text)
         return _plain_lines(part, text)
 
@@ -125,7 +130,7 @@ def _plain_lines(part: Part, text: str) -> list[RawLine]:
 
 
 def _has_html(part: Part) -> bool:
-    return any(inner.type == "text/html" for inner in part.walk())
+    return any(inner.type == "text/html" for inner in part.parts())
 
 
 def _in_the_text(lines: list[RawLine]) -> list[Obstacle]:

@@ -1,58 +1,70 @@
-"""Mail headers, however broken. The standard parser raises, or takes quadratic time, on some."""
+"""The values of a mail's headers. Nothing here raises, however broken they are."""
 
 import re
 from datetime import UTC, datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
 from email.utils import parsedate_to_datetime
 from functools import cached_property
-from urllib.parse import unquote_to_bytes
 
 from pbem.reading.charsets import clean, decode
-from pbem.reading.transfer import from_base64, from_quoted_printable
 
-_LONGEST_VALUE = 4000
-_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
-_WORD = r"=\?([^?\s]++)\?([bq])\?([^?]*+)\?="
-_ENCODED_WORD = re.compile(_WORD, re.IGNORECASE)
+_LONGEST_VALUE = 4000  # the library takes quadratic time over parameters and encoded words
+_WORD = r"=\?[^?\s]++\?[bq]\?[^?]*+\?="
 _ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*+{_WORD})*", re.IGNORECASE)
-_PARAMETER = re.compile(r'[;\s]([\w-]++)(\*\d*+\*?)?\s*+=\s*+(?:"((?:\\.|[^"\\])*+)"|([^;\s]*+))')
 _TOKEN = re.compile(r'\\.?|[()"]|[^\\()"]+', re.DOTALL)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}")
 
 
-class Headers:
-    """Names are asked for in lower case."""
+class _Policy(Compat32):
+    """Gives each header as one line of text. The default policy raises on some real mail."""
 
-    def __init__(self, block: bytes) -> None:
-        self._values: dict[str, list[bytes]] = {}
-        for name, value in _FIELD.findall(block):
-            self._values.setdefault(name.decode().lower(), []).append(value)
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        value = _one_line(value[:_LONGEST_VALUE])
+        # The library knows a transfer encoding only if nothing else stands in its header.
+        return _keyword(value) if name.lower() == "content-transfer-encoding" else value
+
+
+POLICY = _Policy()
+
+
+class Headers:
+    """The headers of a mail or a part that was parsed with POLICY. Give names in lower case."""
+
+    def __init__(self, message: Message) -> None:
+        self._message = message
 
     def __contains__(self, name: str) -> bool:
-        return name in self._values
+        return name in self._message
 
     def all(self, name: str) -> list[str]:
-        """Every such header from the top down, each on one line."""
-        return [" ".join(decode(value).split()) for value in self._values.get(name, ())]
+        """Every header of this name from the top down, each in full and on one line."""
+        return [_one_line(text) for key, text in self._message.raw_items() if key.lower() == name]
 
     def first(self, name: str) -> str:
-        values = self._values.get(name)
-        return " ".join(decode(values[0][:_LONGEST_VALUE]).split()) if values else ""
+        return self._message.get(name, "")
 
     def keyword(self, name: str) -> str:
         """The value in lower case, without parameters and comments."""
-        return re.split(r'[;\s"]', without_comments(self.first(name)).lower().strip(' "'))[0]
+        return _keyword(self.first(name))
 
     def parameter(self, name: str, key: str) -> str:
-        value = ""
-        for found, star, quoted, bare in _PARAMETER.findall(self.first(name)):
-            if found.lower() != key:
-                continue
-            if not star:
-                return str(quoted or bare)
-            piece = quoted or bare
-            value += decode(unquote_to_bytes(piece.split("'")[-1])) if star[-1] == "*" else piece
-        return value
+        try:
+            value = self._message.get_param(key, "", name)
+        except (TypeError, ValueError):  # the pieces of a long value are numbered wrongly
+            return ""
+        if isinstance(value, str):
+            return value
+        charset, _language, text = value
+        return decode(text.encode("raw-unicode-escape"), charset or "")
+
+    @cached_property
+    def source(self) -> str:
+        """All headers, undecoded."""
+        return "\n".join(f"{key}: {text}" for key, text in self._message.raw_items())
 
     @cached_property
     def subject(self) -> str:
@@ -60,7 +72,7 @@ class Headers:
 
     @cached_property
     def sender(self) -> str:
-        """The address in From, unless there are several."""
+        """The address in From, or an empty string if there are several."""
         values = self.all("from")
         if not values or any(len(value) > _LONGEST_VALUE for value in values):
             return ""
@@ -97,19 +109,27 @@ def decode_words(value: str) -> str:
 
 
 def _decode_run(run: re.Match[str]) -> str:
-    pieces: list[tuple[str, bytearray]] = []  # a letter's bytes may be split over two words
-    for charset, encoding, text in _ENCODED_WORD.findall(run[0]):
-        if not pieces or pieces[-1][0] != charset:
-            pieces.append((charset, bytearray()))
-        if encoding in "bB":
-            pieces[-1][1].extend(from_base64(text.encode()))
-        else:
-            pieces[-1][1].extend(from_quoted_printable(text.replace("_", " ").encode()))
-    return "".join(decode(bytes(data), charset.partition("*")[0]) for charset, data in pieces)
+    try:
+        pieces = decode_header(run[0])
+    except HeaderParseError:
+        return run[0]
+    return "".join(
+        data if isinstance(data, str) else decode(data, (charset or "").partition("*")[0])
+        for data, charset in pieces
+    )
+
+
+def _one_line(value: str) -> str:
+    text = value if value.isascii() else decode(value.encode("ascii", "surrogateescape"))
+    return " ".join(text.split())
+
+
+def _keyword(value: str) -> str:
+    return re.split(r'[;\s"]', without_comments(value).lower().strip(' "'))[0]
 
 
 def without_comments(value: str) -> str:
-    """Comments nest, and brackets within quotes are none. An open one runs to the end."""
+    """Removes what stands in brackets outside quotes. Comments may nest, or be left open."""
     kept, depth, quoted = [], 0, False
     for token in _TOKEN.findall(value):
         if token == "(" and not quoted:
@@ -124,6 +144,7 @@ def without_comments(value: str) -> str:
 
 
 def _addresses(value: str) -> list[str]:
+    """`email.utils.getaddresses` loses the address after a name with a smiley or an address."""
     uncommented = without_comments(value)  # a smiley in the name opens a comment without end
     bare = re.sub(r'"(?:\\.|[^"\\])*+"', '""', uncommented if "@" in uncommented else value)
     found: list[str] = []

@@ -10,6 +10,7 @@ MAX_MAIL_BYTES = 30_000_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_PARTS = 200
 MAX_DEPTH = 20
+MAX_TAGS = 40_000  # of HTML, apart from <br>
 
 
 class Kind(StrEnum):
@@ -29,6 +30,13 @@ class Obstacle(StrEnum):
     WINMAIL = "winmail"
     DOCUMENT = "document"  # a PDF or an office file
     PICTURE = "picture"  # not a signature's logo
+
+
+class OverLimit(Exception):
+    """Ends the reading of a mail's body. `read_mail` reports it as an obstacle."""
+
+    def __init__(self, obstacle: Obstacle) -> None:
+        self.obstacle = obstacle
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Lines on their way from plain text or HTML to being told apart."""
+"""A line while its origin is being worked out. The result is a `pbem.lines.Line`."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,9 @@ from pbem.lines import Origin
 class RawLine:
     text: str  # without quote marks
     origin: Origin = Origin.NEW
-    opens_old: bool = False  # the HTML says that an earlier mail begins here
-    in_signature: bool = False  # the HTML says so
-    pictures: tuple[str, ...] = ()  # the sources of those that it shows
+    opens_old: bool = False  # the markup says that an earlier mail begins here
+    in_signature: bool = False  # it stands in an HTML signature element
+    pictures: tuple[str, ...] = ()  # the `src` of each picture in this line
 
     @property
     def is_blank(self) -> bool:

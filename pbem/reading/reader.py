@@ -9,32 +9,36 @@ from pbem.lines import Line, Origin
 from pbem.marks import CODE, GUTTER
 from pbem.reading.automatic import kind_of
 from pbem.reading.bounces import failed_recipients
+from pbem.reading.charsets import decode
 from pbem.reading.contents import Contents, read_contents
 from pbem.reading.dmarc import dmarc_passed
 from pbem.reading.headers import decode_words
-from pbem.reading.mail import MAX_MAIL_BYTES, MAX_TEXT_BYTES, Kind, Mail, Obstacle
-from pbem.reading.mime import OverLimit, Part, Splitter, part_of
+from pbem.reading.mail import MAX_MAIL_BYTES, MAX_TEXT_BYTES, Kind, Mail, Obstacle, OverLimit
+from pbem.reading.mime import Parser, Part, read_head, split_head
 from pbem.reading.quoting import subjects
 
+_START_BYTES = 20_000
 _LEAD_IN = re.compile(rb"(?:%b)?\s*+" % codecs.BOM_UTF8)
 
 
 def read(raw: bytes, auth_server: str | None) -> Mail:
     data = raw if b"\n" in raw else raw.replace(b"\r", b"\n")
-    mail = part_of(_LEAD_IN.sub(b"", data, count=1))
+    head, body = split_head(_LEAD_IN.sub(b"", data, count=1))
+    mail = read_head(head)
     headers = mail.headers
     try:
         if len(raw) > MAX_MAIL_BYTES:
             raise OverLimit(Obstacle.TOO_LARGE)
-        Splitter().split(mail)
+        mail = Parser().parse(head, body)
         contents = read_contents(mail, is_forward=subjects.is_forward(headers.subject))
     except OverLimit as limit:
         contents = Contents([], [limit.obstacle])
+    mail.start = body[:_START_BYTES]
     kind, reason = kind_of(mail)
     lines = tuple(_lines(headers.subject, contents))
     codes = (code.upper() for text in _texts(mail, lines) for code in CODE.findall(text))
     return Mail(
-        identity=_identity(mail),
+        identity=_identity(head, body),
         kind=kind,
         reason=reason,
         sender=headers.sender,
@@ -62,24 +66,29 @@ def _lines(subject: str, contents: Contents) -> Iterator[Line]:
 
 
 def _texts(mail: Part, lines: tuple[Line, ...]) -> Iterator[str]:
-    """Everywhere a code may stand, beginning with the mail that this one answers."""
+    """Every text in which a code may stand, beginning with the ID of the answered mail."""
     yield decode_words(mail.headers.first("in-reply-to"))
     for references in mail.headers.all("references"):
         yield from reversed(references.split())  # the nearest ancestor stands last
     yield mail.headers.subject
     yield "\n".join(line.text for line in lines)
-    for part in mail.walk():
+    for part in mail.parts():
         if part is not mail:
-            yield part.head.decode("latin-1")
+            yield part.headers.source
         readable = part.type.startswith(("text/", "message/", "multipart/"))
-        if readable and not part.children and len(part.body) <= 4 * MAX_TEXT_BYTES:
+        if readable and not part.children and len(part.content) <= 4 * MAX_TEXT_BYTES:
             yield re.sub(r"=\r?\n", "", part.text)  # a bounce may repeat quoted-printable as it was
 
 
-def _identity(mail: Part) -> str:
-    """Servers add headers, refold them and change line ends; none of that makes another mail."""
+def _identity(head: bytes, body: bytes) -> str:
+    """A hash that stays the same when servers add headers, refold them or change line ends.
+
+    The store remembers mail by it, so it must never change. That is why it does not use the parser.
+    """
     digest = hashlib.sha256()
-    for name in ("from", "date", "message-id", "subject"):
-        digest.update(mail.headers.first(name).encode() + b"\n")
-    digest.update(bytes(mail.body).replace(b"\r", b"").rstrip())
+    for name in (b"from", b"date", b"message-id", b"subject"):
+        found = re.search(rb"(?im)^%b[ \t]*+:(.*+(?:\n[ \t].*+)*+)" % name, head)
+        value = decode(found[1][:4000]) if found else ""
+        digest.update(" ".join(value.split()).encode() + b"\n")
+    digest.update(body.replace(b"\r", b"").rstrip())
     return digest.hexdigest()

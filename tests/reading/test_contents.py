@@ -2,34 +2,18 @@ import pytest
 
 from pbem.lines import Origin
 from pbem.reading import read_mail
-from pbem.reading.mail import MAX_DEPTH, MAX_MAIL_BYTES, MAX_PARTS, MAX_TEXT_BYTES, Obstacle
+from pbem.reading.mail import (
+    MAX_DEPTH,
+    MAX_MAIL_BYTES,
+    MAX_PARTS,
+    MAX_TAGS,
+    MAX_TEXT_BYTES,
+    Obstacle,
+)
 from tests.reading.mails import CODE, ORDER, attachment, html, multipart, part, raw, read, texts
 
 PICTURE = part(b"\x89PNG\r\n", "image/png", "Content-ID: <one@example.net>", transfer="base64")
 IMG = '<img src="cid:one@example.net">'
-
-
-@pytest.mark.parametrize(
-    ("encoding", "declared"),
-    [
-        ("utf-8", "iso-8859-1"),
-        ("utf-8-sig", "us-ascii"),
-        ("cp1252", "utf-8"),
-        ("cp1252", "latin1"),
-        ("cp1252", "punycode"),
-        ("iso-8859-15", "ISO8859_15"),
-        ("cp1250", "win-1250"),
-        ("utf-16-be", "nonsense"),
-        ("utf-7", "utf-7"),
-    ],
-)
-def test_text_is_read_whatever_its_charset_claims(encoding, declared):
-    body = part("Jürgen 5 €".encode(encoding), f"text/plain; charset={declared}", transfer="base64")
-    assert texts(read(body)) == ["Jürgen 5 €"]
-
-
-def test_text_is_composed_and_loses_invisible_signs():
-    assert texts(read("Ju\u0308rgen\u00a01\u200b0\u202f5\x1b\u202e\x85")) == ["Jürgen 10 5…"]
 
 
 def test_flowed_lines_join_within_one_quote_depth():
@@ -96,12 +80,17 @@ def large(size):
     return start + b" " * (size - len(raw(start, f"In-Reply-To: <{CODE}@example.org>")))
 
 
+def tagged(count):
+    return html(f"{ORDER}<br>" + "<wbr>" * count)
+
+
 @pytest.mark.parametrize(
     ("build", "limit", "obstacle"),
     [
         (nested, MAX_DEPTH, Obstacle.TOO_DEEP),
         (many, MAX_PARTS, Obstacle.TOO_MANY_PARTS),
         (long, MAX_TEXT_BYTES, Obstacle.TOO_MUCH_TEXT),
+        (tagged, MAX_TAGS, Obstacle.TOO_MUCH_TEXT),
         (large, MAX_MAIL_BYTES, Obstacle.TOO_LARGE),
     ],
 )

@@ -86,3 +86,21 @@ def test_dmarc_is_the_verdict_of_the_named_servers_topmost_header(results, passe
     mail = raw("", *(f"Authentication-Results: {result}" for result in results))
     assert read_mail(mail, auth_server="mx.example.org").dmarc_passed is passed
     assert not read_mail(mail).dmarc_passed
+
+
+@pytest.mark.parametrize(
+    ("mail", "start"),
+    [
+        (
+            b"From: a@example.net\r\nDate: x\r\nMessage-ID: <1@b>\r\nSubject: a\r\n b\r\n\r\n8\r\n",
+            "ce252460fde8a722",
+        ),
+        (b"Subject: J\xc3\xbcrgen\nFrom : J\xfcrgen\n\n\xff", "63c4d24d30a2ad8c"),
+        (b"X: 1\nno header\nsubject: =?utf-8?q?a?=\nSubject: b\n\n", "ef6edcb6a9ec12d0"),
+        (b"Subject:   " + b"x" * 5000, "c24850cf8c3f7d28"),
+        (b"no headers", "253cb95ffde1a92a"),
+    ],
+    ids=range(5),
+)
+def test_identities_are_those_that_earlier_versions_have_stored(mail, start):
+    assert read_mail(mail).identity[:16] == start

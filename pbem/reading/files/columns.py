@@ -7,8 +7,11 @@ from difflib import get_close_matches
 from pbem.errors import PbemError
 from pbem.parsing.names import fold
 
-# What a GM keeps in his table for himself.
-_ASIDE = re.compile(
+Table = list[tuple[int, list[str]]]  # each row's line number and cells
+HEADER_WITHIN = 50  # filled rows; those above the header are titles
+
+# The headings of columns that a GM keeps for his own use.
+_GMS_OWN = re.compile(
     r"#.*|(?:lfd)?nr|no|id|notes?|notiz(?:en)?|comments?|commentaires?|kommentare?|remarks?"
     r"|remarques?|(?:be|an)merkung(?:en)?|tel|(?:tele)?phone|telefon|handy"
 )
@@ -20,11 +23,16 @@ class Columns:
         self._required = required
         self._keys = {_plain(name): key for key in spellings for name in (key, *spellings[key])}
 
+    def suffice(self, headings: list[str]) -> bool:
+        """Whether every required column is among these headings."""
+        return {self._keys.get(_plain(heading)) for heading in headings} >= set(self._required)
+
     def count(self, headings: list[str]) -> int:
+        """How many of these headings are known."""
         return sum(_plain(heading) in self._keys for heading in headings)
 
     def keys_of(self, headings: list[str], filled: set[int], line: int) -> list[str | None]:
-        """Each column's key, or None if it can be left out. `filled` are those that hold data."""
+        """Each column's key, or None if it can be left out. `filled` lists those with data."""
         keys = [None if text[:1] == "#" else self._keys.get(_plain(text)) for text in headings]
         for key in self._all:
             if keys.count(key) > 1:
@@ -33,7 +41,7 @@ class Columns:
         unknown = {
             index: text
             for index, text in enumerate(headings)
-            if text and not keys[index] and not _is_aside(text)
+            if text and not keys[index] and not _is_gms_own(text)
         }
         for text in unknown.values():
             if near := self._nearest(text, absent):
@@ -58,12 +66,12 @@ class Columns:
 
 
 def _plain(heading: str) -> str:
-    """So that "Stärke", "STAERKE" and "starke:" are one."""
+    """A form in which "Stärke", "STAERKE" and "starke:" are equal."""
     return re.sub(r"[\W_]|(?<=[aou])e", "", fold(heading[:100]))
 
 
-def _is_aside(heading: str) -> bool:
-    return bool(_ASIDE.fullmatch(re.sub(r"[^\w#]", "", fold(heading))))
+def _is_gms_own(heading: str) -> bool:
+    return bool(_GMS_OWN.fullmatch(re.sub(r"[^\w#]", "", fold(heading))))
 
 
 def _listed(keys: Collection[str]) -> str:

@@ -7,18 +7,14 @@ from dataclasses import dataclass
 from pbem.lines import Origin
 from pbem.marks import GUTTER
 from pbem.reading.charsets import clean
+from pbem.reading.html.elements import Document, Tag
 from pbem.reading.html.styles import Look, StyleSheet, opens_earlier_mail
-from pbem.reading.html.tags import End, Start, tokens
 from pbem.reading.raw_line import RawLine
 
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|div|fieldset|figure|footer"
     r"|h[1-6r]|header|li|main|[ou]l|p|pre|section|table|tr"
 )
-_EMPTY = re.compile(r"area|base|br|col|hr|img|input|link|meta|script|style|title|wbr|xml")
-_CELLS = ("td", "th")
-# An element may be left open if one of these follows it.
-_ENDED_BY = {"li": ("li",), "p": ("p", "div"), "td": (*_CELLS, "tr"), "th": (*_CELLS, "tr")}
 _NO_MARGIN = re.compile(r"mso|margin(?:-bottom)?: ?0", re.IGNORECASE)
 
 
@@ -31,20 +27,23 @@ class _Element:
 
 
 def html_lines(source: str) -> list[RawLine]:
-    """Hidden text comes last, so that it parts no lines that are neighbours to the eye."""
-    page = _Page()
-    for token in tokens(source):
-        if isinstance(token, Start):
-            page.start(token)
-        elif isinstance(token, End):
-            page.end(token.name)
+    """Hidden text comes last, so that lines which the writer saw together stay together."""
+    document = Document(source)
+    page = _Page(StyleSheet(document.style_sheets()))
+    for item in document.walk():
+        if isinstance(item, Tag):
+            page.start(item)
+        elif item is None:
+            page.end()
         else:
-            page.write(token)
+            page.write(item)
     return page.finish()
 
 
 class _Page:
-    def __init__(self) -> None:
+    """Collects lines as a browser would break them. A table's row is one line with tabs."""
+
+    def __init__(self, sheet: StyleSheet) -> None:
         self._lines: list[RawLine] = []
         self._line = RawLine("")
         self._pieces: list[str] = []
@@ -52,27 +51,22 @@ class _Page:
         self._hidden: list[str] = []
         self._has_text = False
         self._number = ""  # of the list item whose text is yet to come
-        # Breaks in a cell wait for more text: Word wraps each cell's text in a paragraph.
+        # A break in a cell counts only if more text follows, as Word makes each cell a paragraph.
         self._waiting_breaks = 0
         self._cell_has_text = self._cell_has_lines = False
         self._stack = [_Element("", Look())]
         self._open: Counter[str] = Counter()
-        self._sheet = StyleSheet()
+        self._sheet = sheet
 
-    def start(self, tag: Start) -> None:
-        while tag.name in _ENDED_BY.get(self._stack[-1].name, ()):
-            self.end(self._stack[-1].name)
+    def start(self, tag: Tag) -> None:
         parent = self._stack[-1]
         element = _Element(tag.name, parent.look.inside(tag, self._sheet))
         if not element.look.unseen:
             self._lay_out(tag, element, parent)
-        if tag.name == "style":
-            self._sheet.read(tag.raw_text)
-        if not _EMPTY.fullmatch(tag.name):
-            self._stack.append(element)
-            self._open[tag.name] += 1
+        self._stack.append(element)
+        self._open[tag.name] += 1
 
-    def _lay_out(self, tag: Start, element: _Element, parent: _Element) -> None:
+    def _lay_out(self, tag: Tag, element: _Element, parent: _Element) -> None:
         attributes = tag.attributes
         if tag.name in ("table", "tr") or element.look.quoted != parent.look.quoted:
             self._end_line()
@@ -88,14 +82,14 @@ class _Page:
                 element.spaced = not (_NO_MARGIN.search(styling) or self._open["li"])
             case "img":
                 self._pictures.append(attributes.get("src", ""))
-                self._take_on(element.look)
+                self._set_origin(element.look)
             case "ol" if re.fullmatch(r"\d{1,6}", attributes.get("start", "")):
                 element.count = int(attributes["start"]) - 1
             case "li" if parent.name == "ol":
                 parent.count += 1
                 self._number = f"{parent.count}. "
             case "td" | "th":
-                # Side by side, the last line of one cell has nothing to do with the next's first.
+                # The last line of a cell with several lines does not go on in the next cell.
                 if parent.count and self._cell_has_lines:
                     self._end_line()
                 self._cell_has_lines = False
@@ -104,14 +98,11 @@ class _Page:
                 self._waiting_breaks, self._cell_has_text = 0, False
         self._line.opens_old |= opens_earlier_mail(tag)
 
-    def end(self, name: str) -> None:
-        while self._open[name]:
-            element = self._stack.pop()
-            self._open[element.name] -= 1
-            if not element.look.unseen:
-                self._close(element)
-            if element.name == name:
-                break
+    def end(self) -> None:
+        element = self._stack.pop()
+        self._open[element.name] -= 1
+        if not element.look.unseen:
+            self._close(element)
 
     def _close(self, element: _Element) -> None:
         if element.name in ("table", "tr") or element.look.quoted != self._stack[-1].look.quoted:
@@ -127,7 +118,7 @@ class _Page:
         look = self._stack[-1].look
         if look.unseen or look.tiny or look.struck:
             self._hidden.append(text)
-            if GUTTER in text:  # our print stays ours, however it is styled
+            if GUTTER in text:  # even if hidden, it marks the line as the zine's own
                 self._add(f" {GUTTER} ", look)
             elif look.struck and re.search(r"\s", text):
                 self._pieces.append(" ")
@@ -146,12 +137,12 @@ class _Page:
                 self._end_line()
                 self._cell_has_lines = True
                 self._lines += [RawLine("", _origin(look)) for _ in range(breaks - 1)]
-            self._take_on(look)
+            self._set_origin(look)
             text, self._number = self._number + text, ""
             self._has_text = self._cell_has_text = True
         self._pieces.append(text)
 
-    def _take_on(self, look: Look) -> None:
+    def _set_origin(self, look: Look) -> None:
         if not self._has_text:
             self._line.origin, self._line.in_signature = _origin(look), look.signature
 

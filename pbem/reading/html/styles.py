@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from pbem.reading.html.tags import Start
+from pbem.reading.html.elements import Tag
 
 _QUOTES = {"quote", "quoted-content"}  # GMX and WEB.DE
-# These hold or head an earlier mail, but show no bar beside it, so people may write in them.
+# These classes and IDs begin an earlier mail. They look like no quote, so people may type in them.
 _EARLIER_MAIL = {
     "divrplyfwdmsg",
     "gmail_attr",
@@ -17,7 +17,7 @@ _EARLIER_MAIL = {
     "zmail_extra",
     "zwchr",
 }
-# Not Apple's: iOS puts the whole text into its signature element.
+# Apple's signature element is left out, because iOS puts the whole text into it.
 _SIGNATURES = {"_rc_sig", "gmail_signature", "moz-signature", "protonmail_signature_block"}
 
 _UNSEEN = re.compile(
@@ -27,13 +27,15 @@ _UNSEEN = re.compile(
 _CLIPPED = re.compile(r"(?:^|;)(?:max-)?(?:height|width):0(?![.\d]*[1-9])")
 _FONT_SIZE = re.compile(r"(?:^|;)font-size:(0(?![.\d]*[1-9])|1px)?")
 _STRUCK = re.compile(r"text-decoration(?:-line)?:[^;]{0,60}line-through")
-_BAR = re.compile(r"border-left:(?!0)[^;]{0,40}solid")  # people may write beside it
+_BAR = re.compile(r"border-left:(?!0)[^;]{0,40}solid")  # a quote bar, or just a style
 _KEEPS_BREAKS = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
 _SELECTOR = re.compile(r"[a-z]*\.([\w-]+)|#([\w-]+)")
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
+    """How the text in an element is shown. Inner elements inherit it."""
+
     quoted: bool = False
     unseen: bool = False
     tiny: bool = False  # unlike the others, an inner element can undo this
@@ -41,7 +43,7 @@ class Look:
     signature: bool = False
     keeps_breaks: bool = False
 
-    def inside(self, tag: Start, sheet: "StyleSheet") -> "Look":
+    def inside(self, tag: Tag, sheet: "StyleSheet") -> "Look":
         if not tag.attributes and tag.name in ("div", "p", "span", "td", "tr"):
             return self
         names = _names(tag)
@@ -65,16 +67,18 @@ class Look:
 class StyleSheet:
     """The plain class and ID rules that hide or strike out text."""
 
-    def __init__(self) -> None:
+    def __init__(self, sources: list[str]) -> None:
         self._styles: dict[str, str] = {}
+        for source in sources:
+            self._read(source)
 
-    def read(self, source: str) -> None:
+    def _read(self, source: str) -> None:
         depth, selectors = 0, ""
         for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", source):
             if brace == "{":
                 depth, selectors = depth + 1, text
             elif brace:
-                if depth == 1:  # deeper rules hold for some screens only
+                if depth == 1:  # rules inside @media apply to some screens only
                     self._add(selectors, _squeezed(text))
                 depth, selectors = max(depth - 1, 0), ""
 
@@ -88,14 +92,14 @@ class StyleSheet:
         return "".join(self._styles.get(name, "") for name in names)
 
 
-def opens_earlier_mail(tag: Start) -> bool:
+def opens_earlier_mail(tag: Tag) -> bool:
     if not tag.attributes:
         return False
     barred = tag.name == "div" and _BAR.search(_squeezed(tag.attributes.get("style", "")))
     return bool(barred or _names(tag) & _EARLIER_MAIL)
 
 
-def _is_quote(tag: Start, style: str) -> bool:
+def _is_quote(tag: Tag, style: str) -> bool:
     if tag.attributes.get("type", "").lower() == "cite" or tag.attributes.get("name") in _QUOTES:
         return True
     # The indent button of Gmail and others makes a blockquote with its border switched off.
@@ -103,13 +107,12 @@ def _is_quote(tag: Start, style: str) -> bool:
     return tag.name == "blockquote" and not indents
 
 
-def _is_unseen(tag: Start, style: str) -> bool:
+def _is_unseen(tag: Tag, style: str) -> bool:
     clipped = "overflow:hidden" in style and _CLIPPED.search(style)
-    hidden = "hidden" in tag.attributes or tag.name == "template"
-    return bool(hidden or clipped or _UNSEEN.search(style))
+    return bool("hidden" in tag.attributes or clipped or _UNSEEN.search(style))
 
 
-def _names(tag: Start) -> set[str]:
+def _names(tag: Tag) -> set[str]:
     return set(f"{tag.attributes.get('class', '')} {tag.attributes.get('id', '')}".lower().split())
 
 

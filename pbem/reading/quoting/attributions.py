@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-LONGEST = 300  # what is longer is prose; this also bounds the work of every pattern
+LONGEST = 300  # characters; a longer line is prose, and would slow the patterns down
 
 ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 TIME = re.compile(r"(?<![\d:])[0-2]?\d(?::|h| h )[0-5]\d(?!\d)|\b(?:kl|klo|om)\.? \d\d?\.\d\d\b")
@@ -45,7 +45,7 @@ def attribution_length(texts: Sequence[str]) -> int:
     if not (dated or first.endswith("<") or (ADDRESS.search(first) and "<" in first)):
         return 0
     for count, last in enumerate(texts[1:3], start=2):
-        # The first line is the writer's own if the next has a date too, or needs none.
+        # If the next line has its own date, or is a whole attribution, the sender wrote the first.
         if not last or (DATE.search(last[:LONGEST]) if dated else _is_attribution(last)):
             break
         joined = " ".join(texts[:count])
@@ -73,13 +73,14 @@ def _is_attribution(text: str) -> bool:
         return bool(address or date or time or ruled or short)
     if date and len(text[: date.start()].split()) <= 1 and _SENDER_LAST.search(text, date.end()):
         return True
-    # In an unknown language, a verb and a name follow the time. Deadlines are on the hour.
+    # In an unknown language, we expect a verb and a name after the time. A time on the hour is
+    # more likely a deadline that the sender mentions.
     after = text[time.end() :] if date and time and not time[0].endswith("00") else ""
     return len(re.findall(r"[^\W\d]{2,}", after)) >= 2
 
 
 def _starts_with_attribution(text: str) -> bool:
-    """Some programs run the old text on in the same line."""
+    """Some programs put the old text on the same line as the attribution."""
     if ":" not in text or not (TIME.search(text) and DATE.search(text)):
         return False
     for colon in list(_COLON.finditer(text))[:3]:

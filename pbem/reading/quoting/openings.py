@@ -1,4 +1,4 @@
-"""Where an earlier mail begins: a dividing line, a block of headers or an attribution."""
+"""Finds openings: the dividing line, headers or attribution that begin an earlier mail."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pbem.reading.quoting.attributions import ADDRESS, DATE, LONGEST, TIME, attribution_length
 
-LOOK_AHEAD = 14
+LOOK_AHEAD = 14  # the most lines that an opening may have
 
 _FORWARDED = (
     r"forwarded|weitergeleitet|transf[ée]r|réexpédié|doorgestuurd|reenviad|inoltrat|encaminhad"
@@ -59,7 +59,7 @@ class Opening:
 
 
 def divider_start(text: str) -> int:
-    """Where a divider begins in the line, or 0: phones run it on after the new text."""
+    """Where a divider begins in the line, or 0. Some phones put it right after the new text."""
     found = _DIVIDER.search(text) if "----" in text else None
     return found.start() if found and re.search(r"\w", text[: found.start()]) else 0
 
@@ -70,7 +70,9 @@ def opening_at(texts: Sequence[str]) -> Opening | None:
     first = _SCISSORS.sub("", first)
     named = bool(_DIVIDER.match(first) or _BARE_DIVIDER.fullmatch(first))
     if not (named or _RULE.fullmatch(first)):
-        length = _header_block(texts, ruled=False) or attribution_length(texts) or _notes(texts)
+        length = (
+            _header_block(texts, ruled=False) or attribution_length(texts) or _lotus_notes(texts)
+        )
         return Opening(length, is_forward=False) if length else None
     start = next((index for index, text in enumerate(texts) if index and text), 0)
     rest = texts[start:]
@@ -86,21 +88,24 @@ def may_hold_order(text: str) -> bool:
 
 
 def _header_block(texts: Sequence[str], *, ruled: bool) -> int:
-    """Known labels make a block; in other languages, labels with an address and a time do."""
+    """The number of lines in the block of headers that begins here, or 0.
+
+    A block is recognised by labels that we know, or else by having an address and a time.
+    """
     first = _field(texts[0])
     if not first:
         return 0
     meaning, value = first
     if meaning == "from" and len(_RUN_ON_LABEL.findall(value)) >= 2:
         return 1
-    # Outlook may give no address. But nobody heads his own order with labels in another script.
+    # Outlook may give no address. Labels in a non-Latin script are then a sign of headers.
     foreign = not _LATIN.match(texts[0].lstrip("*"))
     if not (meaning or ruled or foreign or ADDRESS.search(value) or _is_moment(value)):
         return 0
     fields, length, gap = [first], 1, 0
     for index, text in enumerate(texts[1:], start=1):
         found = _field(text)
-        # After a wider gap than the block's own, an unknown label is the start of the text.
+        # An unknown label after more empty lines than the block uses is part of the mail's text.
         close = gap <= (not texts[1])
         if found and (found[0] or (close and not may_hold_order(found[1]))):
             fields.append(found)
@@ -131,7 +136,7 @@ def _is_moment(text: str) -> bool:
     return bool(DATE.search(text) and (TIME.search(text) or re.search(r" \d\d?\.\d\d$", text)))
 
 
-def _notes(texts: Sequence[str]) -> int:
+def _lotus_notes(texts: Sequence[str]) -> int:
     """Lotus Notes heads old text with the sender and the time, on two lines without labels."""
     stamped = len(texts) > 1 and _STAMP.fullmatch(texts[1])
     return 2 if stamped and texts[0].endswith(">") and ADDRESS.search(texts[0][:LONGEST]) else 0

@@ -1,10 +1,10 @@
-"""Telling what the sender wrote now from everything else in one part of a mail."""
+"""Gives each line of a body or an attachment its origin: new, old, quoted and so on."""
 
 import re
 from dataclasses import replace
 
 from pbem.lines import Origin
-from pbem.reading.plain_text import read_marks
+from pbem.reading.quoting.marks import read_marks
 from pbem.reading.quoting.openings import (
     LOOK_AHEAD,
     Opening,
@@ -17,14 +17,15 @@ from pbem.reading.quoting.signatures import mark_signatures
 from pbem.reading.raw_line import RawLine
 
 _MAY_OPEN = re.compile(r"[:：@]|[-‐_=—─]{2}|message|nachricht|mail", re.IGNORECASE)
-_WRAPPED_QUOTE = 70
-_MOST_SEARCHED = 20_000  # lines that may open an earlier mail; each takes a look ahead
+_WRAPPED_QUOTE = 70  # the least width at which programs wrap a quoted line
+_MOST_SEARCHED = 20_000  # lines that may open an earlier mail, as each is slow to check
 
 
-def tell_apart(lines: list[RawLine]) -> list[RawLine]:
+def mark_origins(lines: list[RawLine]) -> list[RawLine]:
+    """Lines begin as new. Each step marks one kind of other text, and sees the earlier marks."""
     lines = [piece for line in read_marks(lines) for piece in _split_at_divider(line)]
     _mark_earlier_mail(lines)
-    _mark_torn_quotes(lines)
+    _mark_wrapped_quotes(lines)
     mark_signatures(lines)
     mark_print(lines)
     return lines
@@ -43,7 +44,7 @@ def _split_at_divider(line: RawLine) -> list[RawLine]:
 
 
 def _mark_earlier_mail(lines: list[RawLine]) -> None:
-    """An opening belongs to the marked quote below it. If there is none, all the rest is old."""
+    """An opening above a marked quote is part of it. Below any other, all the text is old."""
     likely = (index for index, line in enumerate(lines) if _may_open(line))
     for searched, index in enumerate(likely):
         if searched == _MOST_SEARCHED:
@@ -54,7 +55,7 @@ def _mark_earlier_mail(lines: list[RawLine]) -> None:
             continue
         end = index + opening.length
         below = next((lines[n] for n in range(end, len(lines)) if not lines[n].is_blank), None)
-        # Below a forward's headers, a quote is the forwarded mail's own.
+        # A quote below a forward's headers is part of the forwarded mail, which goes on below it.
         forwards = opening.is_forward and opening.length > 1
         if forwards or not below or below.origin is not Origin.QUOTED:
             make_old(lines[index:])
@@ -77,7 +78,7 @@ def _opening(lines: list[RawLine], index: int) -> Opening | None:
     return opening_at(texts) or (Opening(1, is_forward=False) if lines[index].opens_old else None)
 
 
-def _mark_torn_quotes(lines: list[RawLine]) -> None:
+def _mark_wrapped_quotes(lines: list[RawLine]) -> None:
     """Some programs wrap a quoted line after marking it, which leaves its end unmarked."""
     for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
         if line.origin is not Origin.NEW or line.is_blank:

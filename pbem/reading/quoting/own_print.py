@@ -1,4 +1,8 @@
-"""The zine's own print, when it comes back without quote marks."""
+"""Recognises the zine's own line-ups when they come back without quote marks.
+
+The zine prints the gutter sign in each line that holds a line-up, and ends each mail with the
+signet. The sender's program may have wrapped such a line, which leaves its end without the sign.
+"""
 
 import re
 
@@ -8,7 +12,7 @@ from pbem.reading.quoting.openings import may_hold_order
 from pbem.reading.raw_line import RawLine
 
 _PRINT_WIDTH = 72
-_LINEUP = 12  # numbers
+_LINEUP = 12  # the numbers in a line-up
 _WIDEST_GAP = 3  # between the columns of a table
 
 
@@ -20,27 +24,27 @@ def mark_print(lines: list[RawLine]) -> None:
     width = _wrapping_width(whole_mail)
     above: RawLine | None = None  # the printed line that this one may continue
     length = 0
-    lacking = 0  # the numbers that the printed line lacks, if it is a torn line-up
+    lacking = 0  # the numbers that the printed line lacks, if its line-up was wrapped
     for line in lines:
         if line.origin in (Origin.QUOTED, Origin.HIDDEN):
             above = None
         elif line.is_blank:
             above = above if lacking > 0 else None  # HTML may make each line a paragraph
         elif GUTTER in line.text:
-            # Without the signet, he pasted the line, and may have edited it.
+            # If the signet is missing, the sender pasted this line and may have edited it.
             pasted = line.origin is Origin.NEW and not signets
             line.origin = Origin.OLD if pasted else Origin.PRINTED
             above, length = None if SIGNET in line.text else line, len(line.text.rstrip())
             lacking = _LINEUP - _numbers(line.text.partition(GUTTER)[2]) if signets else 0
         elif above and lacking > 0 and not any(map(str.isalpha, line.text)):
-            # HTML has swallowed our spaces, so the width tells nothing.
+            # HTML drops repeated spaces, so we count the numbers and not the line's width.
             lacking -= _numbers(line.text)
             line.origin = Origin.OLD if lacking < 0 or may_hold_order(line.text) else Origin.PRINTED
             above = line
         elif above and _had_no_room(line, above, width):
             lacking -= _numbers(line.text)
             length += 1 + len(line.text.strip())
-            # Two sets of numbers are more likely our line and his correction.
+            # Two full sets of numbers are more likely our line and the sender's correction.
             two = may_hold_order(above.text) and may_hold_order(line.text)
             line.origin = Origin.OLD if two or length > _PRINT_WIDTH else above.origin
             above = line
@@ -53,7 +57,7 @@ def _numbers(text: str) -> int:
 
 
 def _wrapping_width(whole_mail: list[RawLine]) -> int:
-    """No line is longer than the width at which a program has wrapped them all."""
+    """The width at which the sender's program wrapped our mail, judged by the longest line."""
     start = next((index for index, line in enumerate(whole_mail) if GUTTER in line.text), 0)
     texts = (line.text.rstrip() for line in whole_mail[start:])
     return max((len(text) for text in texts if " " in text), default=_PRINT_WIDTH)
@@ -65,7 +69,7 @@ def _had_no_room(line: RawLine, above: RawLine, width: int) -> bool:
 
 
 def _mark_lost_gutters(whole_mail: list[RawLine]) -> None:
-    """A program with a poor charset turns the gutter into another sign; the signet shows which."""
+    """A charset that lacks the gutter sign replaces it. The substitute is before the signet."""
     before = whole_mail[-1].text.partition(SIGNET)[0].split() if whole_mail else []
     if before and GUTTER not in before[-1] and len(before[-1]) <= 3:
         sign = re.compile(rf"(?<!\S){re.escape(before[-1])}(?!\S)")

@@ -1,4 +1,4 @@
-"""Signatures. Where it is unsure whether text belongs to one, it is old, so that we ask."""
+"""Finds signatures. Text that only may be one is marked as old, so that the sender is asked."""
 
 import re
 
@@ -27,14 +27,14 @@ _FAREWELL = re.compile(
 
 
 def mark_signatures(lines: list[RawLine]) -> None:
-    below = Origin.NEW  # what unmarked text is at this point
+    below = Origin.NEW  # the origin that the following unmarked lines get
     for line in lines:
         text = line.text.strip()
         if line.origin is not Origin.NEW:
             below = Origin.NEW  # people write below the quote that follows their signature
         elif text == "--":
             line.origin = Origin.SIGNATURE
-            # Without its space, it may as well part two orders.
+            # Without the space after it, "--" may just be a line between two orders.
             below = Origin.SIGNATURE if line.text.endswith(" ") else Origin.OLD
         elif _is_advert(text):
             line.origin = Origin.SIGNATURE

@@ -1,0 +1,91 @@
+"""The table in an .xlsx or .ods workbook."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, time
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from pbem.errors import PbemError
+from pbem.reading.charsets import clean
+from pbem.reading.files.columns import HEADER_WITHIN, Columns, Table
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MOST_BYTES = 100_000_000  # unpacked
+_MOST_CELLS = 2_000_000  # from A1 to the last filled row and column, over all sheets
+_PROTECTED = (
+    "This spreadsheet has a password, or is in the old .xls format. "
+    "Save it as .xlsx or CSV, without a password."
+)
+_TOO_LARGE = "This spreadsheet is too large. Copy just the table into a new one."
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OFFICE))
+
+
+def workbook_table(data: bytes, known: Columns) -> Table:
+    """The header and the rows below it, from the one visible sheet that has the right headings."""
+    tables = {name: _from_header(rows, known) for name, rows in _sheets(data) if rows}
+    if not tables:
+        raise PbemError("The file holds no table.")
+    fitting = [name for name, table in tables.items() if table[1:] and known.suffice(table[0][1])]
+    if len(fitting) > 1:
+        raise PbemError(
+            f"The sheets {', '.join(map(repr, fitting))} each hold such a table. "
+            "Hide or delete all but the one to import."
+        )
+    if fitting:
+        return tables[fitting[0]]
+    # The caller will say what the likeliest header lacks.
+    return max(tables.values(), key=lambda table: known.count(table[0][1]))
+
+
+def _from_header(rows: Table, known: Columns) -> Table:
+    return rows[rows.index(max(rows[:HEADER_WITHIN], key=lambda row: known.count(row[1]))) :]
+
+
+def _sheets(data: bytes) -> Iterator[tuple[str, Table]]:
+    """The name and the filled rows of each visible sheet."""
+    if data.startswith(_OLD_OFFICE):
+        raise PbemError(_PROTECTED)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+                raise PbemError(_TOO_LARGE)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        cells = 0
+        for about in workbook.sheets_metadata:
+            if about.visible != SheetVisibleEnum.Visible:
+                continue
+            sheet = workbook.get_sheet_by_name(about.name)
+            last_row, last_column = sheet.end or (0, 0)
+            cells += (last_row + 1) * (last_column + 1)
+            if cells > _MOST_CELLS:
+                raise PbemError(_TOO_LARGE)
+            rows = (
+                [_as_typed(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)
+            )
+            yield about.name, [(line, row) for line, row in enumerate(rows, start=1) if any(row)]
+    except PasswordError:
+        raise PbemError(_PROTECTED) from None
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+        if "limit" in str(error):
+            raise PbemError(_TOO_LARGE) from None
+        raise PbemError(
+            "This file is damaged, or is no .xlsx or .ods spreadsheet. Save it again, or as CSV."
+        ) from None
+
+
+def _as_typed(cell: object) -> str:
+    """A workbook stores 72 as 72.0, and a date without the way it was written."""
+    match cell:
+        case bool():
+            return "yes" if cell else "no"
+        case float():
+            return f"{cell:.15g}"  # as many digits as a spreadsheet shows
+        case datetime() | time():
+            return str(cell).removesuffix(":00")
+        case _:
+            return " ".join(clean(str(cell)).split())
