@@ -1,4 +1,4 @@
-"""Any text is understood without a crash, orders nothing illegal, and can be answered."""
+"""Checks that no text crashes the order parsers, orders anything illegal, or lacks an answer."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -68,7 +68,7 @@ def seeds() -> Iterator[bytes]:
     for number, path in enumerate(FIXTURES):
         mail = read(path.read_bytes(), None)
         body = "\n".join(line.text for line in mail.lines if not line.in_subject)
-        zine = 1 if path.name.startswith("stable") else 3 * (number % 2)
+        zine = 1 if path.parent.name == "stables" else 3 * (number % 2)
         yield bytes([zine]) + f"{mail.subject}\n{body}".encode()
     for number in range(20):
         for _, report in DEMO_PLAYERS.script(SANG.round, Random(number)).mails:

@@ -1,6 +1,7 @@
 """Dates as people write them in German, English and French."""
 
 from collections.abc import Set
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 
@@ -77,8 +78,6 @@ def _date(numbers: list[str], today: date) -> date | None:
             return None
     found = []
     for candidate in years:
-        try:
+        with suppress(ValueError, OverflowError):
             found.append(date(candidate, int(month), int(day)))
-        except (ValueError, OverflowError):
-            continue
     return next((d for d in found if d > today - _HALF_A_YEAR), found[0] if found else None)

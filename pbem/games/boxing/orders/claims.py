@@ -1,6 +1,5 @@
 """Reads a whole mail, and claims the lines that are boxing orders or tries at one."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -24,7 +23,6 @@ MOST_PROBLEMS = 5
 _SPARE_LINEUPS = 30  # so many are read, in addition to two for each of his boxers
 _MOST_NUMBERS = 50_000  # twice what the largest stable needs, with its rounds numbered
 _MOST_LABEL_WORDS = 5
-_SPARRING_ALONE = re.compile(r"\W*sparring\W*", re.IGNORECASE)
 
 
 def claim(
@@ -57,7 +55,7 @@ def claim(
         findings = [
             *lineups.judged(sender, orders),
             *_obeyed(sender, given, orders, arrived),
-            *_sparred(sender, new, [attempt for attempt in found if attempt.sparring], settings),
+            *sparring.sparred(sender, new, [one for one in found if one.sparring], settings),
         ]
         findings += commands.ditto_questions(sender, new, findings)
         if not found and not any(command.kind != "talent" for command in given):
@@ -120,15 +118,6 @@ def _obeyed(
         yield commands.away_until(away, arrived.astimezone(sender.round.deadline.tzinfo).date())
     if talent := [command for command in given if command.kind == "talent"]:
         yield commands.talent_named(sender, talent)
-
-
-def _sparred(
-    sender: Sender, lines: list[Line], found: list[Attempt], settings: Settings
-) -> list[Finding[Order]]:
-    if found:
-        return list(sparring.sparred(sender, found, settings))
-    alone = [line for line in lines if _SPARRING_ALONE.fullmatch(line.text[:80])]
-    return [sparring.without_numbers(line.number, settings) for line in alone[:1]]
 
 
 def _old(sender: Sender, lines: Sequence[Line]) -> list[Finding[Order]]:

@@ -1,5 +1,6 @@
 """Answers SPARRING with a line-up's exact odds against those of the last tournament."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -13,32 +14,31 @@ from pbem.games.boxing.orders.refusals import EXAMPLE, advice, faults, shown, wh
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Placed
 from pbem.games.contract import Finding
+from pbem.lines import Line
 from pbem.text import Fixed, Text, Words, _
 
 LABEL = _("sparring")
+_SWITCHED_OFF = _("The GM has switched sparring off. Your numbers were not an order.")
+_ALONE = re.compile(r"\W*sparring\W*", re.IGNORECASE)
 _MOST_PER_MAIL = 3
 _MOST_ROWS = 16
 
 
-def sparred(sender: Sender, found: list[Attempt], settings: Settings) -> Iterator[Finding[Order]]:
+def sparred(
+    sender: Sender, lines: list[Line], found: list[Attempt], settings: Settings
+) -> Iterator[Finding[Order]]:
+    refusal = [] if settings.sparring else [Paragraph(text=_SWITCHED_OFF)]
+    if not found and (alone := [line for line in lines if _ALONE.fullmatch(line.text[:80])]):
+        example = advice(_("For sparring I need a line-up, like this:"), f"SPARRING {EXAMPLE}")
+        yield Finding(frozenset({alone[0].number}), LABEL, details=refusal or example)
     for attempt in found[:_MOST_PER_MAIL]:
         named = any(name.own for name in attempt.names)
-        details = _answer(sender, attempt) if settings.sparring else [_switched_off()]
+        details = refusal or _answer(sender, attempt)
         yield Finding(frozenset(attempt.lines), LABEL, details=details, named=named)
     if rest := found[_MOST_PER_MAIL:]:
         note = _("One mail is good for three bouts of sparring. I have left out the others.")
-        lines = frozenset(number for attempt in rest for number in attempt.lines)
-        yield Finding(lines, LABEL, details=[Paragraph(text=note)])
-
-
-def without_numbers(line: int, settings: Settings) -> Finding[Order]:
-    help_ = advice(_("For sparring I need a line-up, like this:"), f"SPARRING {EXAMPLE}")
-    details = help_ if settings.sparring else [_switched_off()]
-    return Finding(frozenset({line}), LABEL, details=details)
-
-
-def _switched_off() -> Block:
-    return Paragraph(text=_("The GM has switched sparring off. Your numbers were not an order."))
+        left_out = frozenset(number for attempt in rest for number in attempt.lines)
+        yield Finding(left_out, LABEL, details=[Paragraph(text=note)])
 
 
 def _answer(sender: Sender, attempt: Attempt) -> list[Block]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pbem.errors import Refused
 from pbem.games.contract import PlayerId
-from pbem.games.sang.battle import Battle, Cargo, Losses, March, Seat, Side, across, faults
+from pbem.games.sang.battle import Battle, Losses, March, Seat, Side, across, faults
 from pbem.games.sang.orders.accounts import Account
-from pbem.games.sang.orders.clauses import Outcome
+from pbem.games.sang.orders.clauses import CARGOES, Outcome
 from pbem.games.sang.orders.model import Report
 from pbem.games.sang.orders.passages import Passage
 from pbem.games.sang.orders.tokens import Cast, Token
@@ -15,14 +15,6 @@ from pbem.lines import Line
 from pbem.text import Text, _
 
 _MOST_LINES_NAMED = 3
-_CARGOES: dict[str, Cargo] = {
-    "elements": "element",
-    "baggage": "baggage",
-    "allies": "ally",
-    "subs": "sub",
-    "commander": "commander",
-    "empty": "empty",
-}
 
 
 class BadReport(Refused):
@@ -145,7 +137,7 @@ def _side(account: Account, player: Player) -> Side:
         allies=count("allies"),
         commander=bool(count("commander")),
         baggage=count("baggage"),
-        sunk=tuple(cargo for what, cargo in _CARGOES.items() for _n in range(account.sunk[what])),
+        sunk=tuple(cargo for what, cargo in CARGOES.items() for _n in range(account.sunk[what])),
     )
     marches = sorted(zip(account.marches[::2], account.marches[1::2], strict=True))
     return Side(

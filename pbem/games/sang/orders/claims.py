@@ -113,8 +113,7 @@ def _hinted(found: Sequence[Passage]) -> list[Finding[Order]]:
     """Asks about a no-show or a lone figure in a sentence, which may be chat or his only report."""
     for passage in found:
         absent = any(outcome.ending == "absent" for outcome in passage.said.outcomes)
-        tried = absent or any("ee" in one.counts for one in passage.said.accounts.values())
-        if tried:
+        if absent or any("ee" in one.counts for one in passage.said.accounts.values()):
             advice = _("If this is meant as your report, please use the form, with its first line.")
             return [Finding(_numbers(passage.lines), LABEL, problem=advice, tried=True)]
     return []
@@ -150,7 +149,7 @@ def _marked(round_: SangRound, player: PlayerId, finding: Finding[Order]) -> Fin
 
 
 def _in_context(round_: SangRound, player: PlayerId, order: Order) -> Order:
-    """Carries over from the order that this one replaces when it was sent, and any dispute."""
+    """Keeps what the replaced order had secured: its time of sending, and an open dispute."""
     meeting = round_.state.pairing_of(player)
     assert meeting, "only a paired player can order"
     decision = decide(round_.state, round_.orders, meeting)

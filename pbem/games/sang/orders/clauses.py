@@ -5,13 +5,21 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from pbem.games.sang.battle import Cargo
 from pbem.games.sang.orders.tokens import Token, Unclear, of_kind
 from pbem.games.sang.orders.words import Kind, Role
 
 ENDINGS = (Kind.WINNER, Kind.WON, Kind.DEFEAT, Kind.BEAT, Kind.DRAW, Kind.GAVE_UP, Kind.ABSENT)
 OWN_LOSS = (Kind.LOST, Kind.LOSSES, Kind.SUFFERED)
 RANKS = ("commander", "subs", "allies")
-CARGOES = ("elements", "baggage", "empty", *RANKS)
+CARGOES: dict[str, Cargo] = {
+    "elements": "element",
+    "baggage": "baggage",
+    "allies": "ally",
+    "subs": "sub",
+    "commander": "commander",
+    "empty": "empty",
+}
 
 
 class Outcome(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 
 from pbem.games.sang.orders import words
 from pbem.games.sang.orders.words import Kind, Role
@@ -154,13 +155,8 @@ def of_kind(tokens: Sequence[Token], *kinds: Kind) -> list[Token]:
 
 
 def clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    clause: list[Token] = []
-    for token in [*tokens, Token(Kind.BREAK)]:
-        if token.kind is not Kind.BREAK:
-            clause.append(token)
-        elif clause:
-            yield clause
-            clause = []
+    runs = groupby(tokens, lambda token: token.kind is Kind.BREAK)
+    return (list(run) for is_break, run in runs if not is_break)
 
 
 class Unclear(Exception):
