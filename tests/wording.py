@@ -25,7 +25,7 @@ class Wording:
         wanted = message if isinstance(message, tuple) else (message,)
         found = [
             text
-            for text in _texts(self._content)
+            for text in texts_in(self._content)
             if any(one.fits(text.id) for one in wanted)
             and all(_agrees(text.args[place], fact) for place, fact in facts.items())
         ]
@@ -48,7 +48,7 @@ def refused(message, **facts):
     assert cause and Wording(cause.reason, str(caught.value), Translator()).says(message, **facts)
 
 
-def _texts(content):
+def texts_in(content):
     if isinstance(content, Text):
         yield content
     if isinstance(content, BaseModel):
@@ -57,7 +57,7 @@ def _texts(content):
         content = list(content.values())
     if isinstance(content, list | tuple):
         for part in content:
-            yield from _texts(part)
+            yield from texts_in(part)
 
 
 def _agrees(words, fact):
