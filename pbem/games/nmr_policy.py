@@ -78,7 +78,7 @@ def pardon(
     if holder.left == "expelled":
         if full:
             raise Refused(full)
-        state.reinstate(player)
+        holder.left, holder.left_in = None, 0
     elif not any(given >= (state.period if since is None else since) for given in holder.nmrs):
         raise Refused(no_nmr)
     del holder.nmrs[-1:]

@@ -88,11 +88,6 @@ class SeatedState(BaseModel, Generic[H]):
         holder = self.seats[player]
         holder.left, holder.left_in = why, self.period
 
-    def reinstate(self, player: PlayerId) -> None:
-        """Undoes an expulsion."""
-        holder = self.seats[player]
-        holder.left, holder.left_in = None, 0
-
 
 S = TypeVar("S", bound=SeatedState[Any])
 

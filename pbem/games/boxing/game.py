@@ -20,11 +20,11 @@ from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import State
 from pbem.games.boxing.turn import play
 from pbem.games.boxing.turn_inputs import BoxingRound
-from pbem.games.contract import Entry, Finding, GameAction, Json, Outcome, PlayerId
+from pbem.games.contract import Entry, Finding, GameAction, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.seats import SeatedGame
 from pbem.lines import Line
-from pbem.text import Words, _
+from pbem.text import _
 
 
 class Boxing(SeatedGame[Settings, State, Order]):
@@ -34,6 +34,19 @@ class Boxing(SeatedGame[Settings, State, Order]):
     settings_type = Settings
     state_type = State
     order_type = Order
+
+    # These need no settings, so the functions serve as methods just as they are.
+    roster = staticmethod(takeover.roster)
+    looks_like_order = staticmethod(claims.looks_like_order)
+    describe = staticmethod(receipts.describe)
+    standing = staticmethod(receipts.standing)
+    owed = staticmethod(receipts.owed)
+    misses = staticmethod(turn_inputs.misses)
+    carry_over = staticmethod(turn_inputs.carry_over)
+    replay = staticmethod(replay)
+    pardon = staticmethod(membership.pardon)
+    status = staticmethod(game_status)
+    player_status = staticmethod(manager_status)
 
     def new_state(self) -> State:
         return State()
@@ -53,28 +66,10 @@ class Boxing(SeatedGame[Settings, State, Order]):
     def take_up(self, state: State, position: Mapping[str, str]) -> None:
         takeover.take_up(state, position, self.settings)
 
-    def roster(self, state: State, player: PlayerId, *, reveal: bool) -> Sequence[Json]:
-        return takeover.roster(state, player, reveal=reveal)
-
     def claim(
         self, round_: BoxingRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
     ) -> Sequence[Finding[Order]]:
         return claims.claim(round_, player, lines, arrived, self.settings)
-
-    def looks_like_order(self, text: str) -> bool:
-        return claims.looks_like_order(text)
-
-    def describe(self, round_: BoxingRound, player: PlayerId, order: Order) -> Sequence[Block]:
-        return receipts.describe(round_, player, order)
-
-    def standing(self, round_: BoxingRound, player: PlayerId) -> Sequence[Block]:
-        return receipts.standing(round_, player)
-
-    def owed(self, round_: BoxingRound, player: PlayerId) -> Sequence[Words]:
-        return receipts.owed(round_, player)
-
-    def misses(self, round_: BoxingRound, player: PlayerId) -> bool:
-        return turn_inputs.misses(round_, player)
 
     def resolve(self, round_: BoxingRound, dice: Dice, excused: Set[PlayerId]) -> Outcome[State]:
         inputs, not_named = turn_inputs.close(round_, self.settings, excused)
@@ -95,24 +90,8 @@ class Boxing(SeatedGame[Settings, State, Order]):
             pages=pages(news),
         )
 
-    def carry_over(self, state: State, player: PlayerId, order: Order) -> Order | None:
-        return turn_inputs.carry_over(state, player, order)
-
-    @classmethod
-    def replay(cls, record: Json, dice: Dice) -> Json:
-        return replay(record, dice)
-
-    def pardon(self, state: State, player: PlayerId) -> None:
-        membership.pardon(state, player)
-
     def actions(self) -> Sequence[GameAction[State]]:
         return actions.actions(self.settings)
-
-    def status(self, state: State) -> Json:
-        return game_status(state)
-
-    def player_status(self, round_: BoxingRound, player: PlayerId, *, reveal: bool) -> Json:
-        return manager_status(round_, player, reveal=reveal)
 
     def profile(self, state: State, player: PlayerId) -> Sequence[Block]:
         return receipts.profile(state, player, self.settings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from datetime import datetime
 
 from pbem.document import Block
-from pbem.games.contract import Entry, Finding, Json, Notice, Outcome, PlayerId, RoundAction
+from pbem.games.contract import Entry, Finding, Json, Notice, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
 from pbem.games.sang.disputes import decide
@@ -34,6 +34,17 @@ class Sang(SeatedGame[Settings, State, Order]):
     state_type = State
     order_type = Order
 
+    # These need no settings, so the functions serve as methods just as they are.
+    misplaced = staticmethod(quoted_form.misplaced)
+    looks_like_order = staticmethod(claims.looks_like_order)
+    owed = staticmethod(receipts.owed)
+    misses = staticmethod(receipts.misses)
+    replay = staticmethod(replay)
+    actions = staticmethod(actions.actions)
+    profile = staticmethod(receipts.profile)
+    how_to_order = staticmethod(manual.how_to_order)
+    commands = staticmethod(manual.commands)
+
     def _terms(self, state: State) -> Terms:
         return state.current.terms or self.settings.terms
 
@@ -52,14 +63,6 @@ class Sang(SeatedGame[Settings, State, Order]):
     ) -> Sequence[Finding[Order]]:
         return claims.claim(round_, player, lines)
 
-    def misplaced(
-        self, round_: SangRound, player: PlayerId, lines: Sequence[Line]
-    ) -> Sequence[Finding[Order]]:
-        return quoted_form.misplaced(round_, player, lines)
-
-    def looks_like_order(self, text: str) -> bool:
-        return claims.looks_like_order(text)
-
     def describe(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order, self._terms(round_.state))
 
@@ -68,12 +71,6 @@ class Sang(SeatedGame[Settings, State, Order]):
 
     def standing(self, round_: SangRound, player: PlayerId) -> Sequence[Block]:
         return receipts.standing(round_, player, self._terms(round_.state))
-
-    def owed(self, round_: SangRound, player: PlayerId) -> Sequence[Words]:
-        return receipts.owed(round_, player)
-
-    def misses(self, round_: SangRound, player: PlayerId) -> bool:
-        return receipts.misses(round_, player)
 
     def concerns(self, round_: SangRound, now: datetime) -> Sequence[Words]:
         return list(actions.concerns(round_, now))
@@ -94,15 +91,8 @@ class Sang(SeatedGame[Settings, State, Order]):
     def carry_over(self, state: State, player: PlayerId, order: Order) -> None:
         """A late report is dropped, because the next round has another battle."""
 
-    @classmethod
-    def replay(cls, record: Json, dice: Dice) -> Json:
-        return replay(record, dice)
-
     def pardon(self, state: State, player: PlayerId) -> None:
         membership.pardon(state, player, self.settings)
-
-    def actions(self) -> Sequence[RoundAction[State, Order]]:
-        return actions.actions()
 
     def status(self, state: State) -> Json:
         return {
@@ -126,15 +116,6 @@ class Sang(SeatedGame[Settings, State, Order]):
             "ordered": receipts.has_reported(round_, player),
             "battle": decide(state, round_.orders, meeting).ending if meeting else None,
         }
-
-    def profile(self, state: State, player: PlayerId) -> Sequence[Block]:
-        return receipts.profile(state, player)
-
-    def how_to_order(self) -> Sequence[Block]:
-        return manual.how_to_order()
-
-    def commands(self) -> Sequence[Block]:
-        return manual.commands()
 
     def rules(self) -> Sequence[Block]:
         return manual.rules(self.settings.terms)

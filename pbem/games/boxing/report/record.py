@@ -46,10 +46,10 @@ def public_record(results: Results) -> Json:
     }
 
 
-def replay(published: Json, dice: Dice) -> Json:
-    if not isinstance(published, dict):
+def replay(record: Json, dice: Dice) -> Json:
+    if not isinstance(record, dict):
         raise _damaged("inputs")
-    if published.get("rules_version") != RULES_VERSION:
+    if record.get("rules_version") != RULES_VERSION:
         raise Refused(
             _(
                 "The record does not name version {known} of the boxing rules, "
@@ -58,7 +58,7 @@ def replay(published: Json, dice: Dice) -> Json:
             )
         )
     try:
-        inputs = Inputs.model_validate(published.get("inputs"))
+        inputs = Inputs.model_validate(record.get("inputs"))
     except ValidationError as error:
         raise _damaged(".".join(map(str, ("inputs", *error.errors()[0]["loc"])))) from None
     _check_standings(inputs.standings)

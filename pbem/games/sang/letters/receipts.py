@@ -116,15 +116,15 @@ def has_reported(round_: SangRound, player: PlayerId) -> bool:
     return REPORT in round_.orders.get(player, {})
 
 
-def profile(state: State, id_: PlayerId) -> list[Block]:
-    facts: list[Words] = [army_of(state.players[id_])]
+def profile(state: State, player: PlayerId) -> list[Block]:
+    facts: list[Words] = [army_of(state.players[player])]
     for place, row in enumerate(table(state, state.current), 1):
-        if row.player == id_ and state.current.played:
+        if row.player == player and state.current.played:
             facts.append(place_in_table(place, row.total))
-    if nmrs := state.nmrs(id_):
+    if nmrs := state.nmrs(player):
         facts.append(_("NMRs in this tournament: {count} of {most}.", count=nmrs, most=NMR_LIMIT))
-    meeting = state.pairing_of(id_)
-    idle = not state.players[id_].left and not (meeting and meeting.b)
+    meeting = state.pairing_of(player)
+    idle = not state.players[player].left and not (meeting and meeting.b)
     return [Specimen(lines=facts), *(_say(_idle(state, meeting)) if idle else [])]
 
 
