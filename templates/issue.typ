@@ -23,7 +23,7 @@
   },
 )
 
-// Any text that people may have written. An endless word can be broken anywhere.
+// Any text that people may have written. An overlong word can be broken anywhere.
 #let said(text) = text.replace(" %", "\u{a0}%").replace(regex("\S{24,}"), word => word.text.clusters().join("\u{200b}"))
 #let lines(lines) = lines.map(said).join(linebreak())
 #let tag(words, fill: red) = text(8.5pt, weight: "bold", tracking: 0.8pt, fill: fill, upper(said(words)))

@@ -7,7 +7,7 @@ text reply.
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from html import unescape
 
 from markupsafe import Markup, escape
@@ -69,6 +69,7 @@ def _quoted(text: str) -> Markup:
     return _marked(text) + closing if text else Markup()
 
 
+@lru_cache(maxsize=256)  # score cards repeat the same few numbers
 def _figures(text: str) -> Markup:
     return escape(_unbreakable(text))
 
