@@ -23,7 +23,7 @@ def _blocks() -> list[d.Block]:
         d.Paragraph(text=_TEXT),
         d.Bullets(items=[_TEXT]),
         d.Specimen(lines=[_TEXT]),
-        d.Form(lines=[_TEXT]),
+        d.Form(lines=[_TEXT, _TEXT * 3]),  # a restyled form must wrap a long line as ours does
         d.Quote(text=_TEXT),
         d.Table(head=[_A, _B], rows=[[1, _A]]),
         d.Callout(title=_A, items=[_TEXT]),

@@ -165,6 +165,7 @@ def test_an_html_macro_restyles_the_mail_and_the_archive(tmp_path):
         ("text_blocks/table.txt.j2", "{% macro tabel(t) %}{% endmacro %}", "the macro table"),
         ("text_blocks/table.txt.j2", "{% macro table() %}{% endmacro %}", "argument"),
         ("text_blocks/form.txt.j2", "{% macro form(f) %}> {{ f.lines[0] }}{% endmacro %}", "lines"),
+        ("text_blocks/form.txt.j2", "{% macro form(f) %}{{ f.lines[-1] }}{% endmacro %}", "lines"),
         ("html_blocks/form.html.j2", "{% macro form(f) %}{{ f.lines[0] }}!{% endmacro %}", "lines"),
     ],
 )
