@@ -9,6 +9,7 @@ import pytest
 
 from pbem.app import open_zine
 from pbem.demo.servers import Servers
+from pbem.errors import StoreError
 from pbem.marks import CODE
 from pbem.office.rounds import archive
 from pbem.rendering.printer import Printer
@@ -105,7 +106,7 @@ def test_it_mends_itself_after_a_crash_and_writes_the_text_last(home, monkeypatc
             raise OSError(28, "No space left on device")
         replace(path, content)
 
-    with monkeypatch.context() as patch, pytest.raises(disk.StoreError, match="No space left"):
+    with monkeypatch.context() as patch, pytest.raises(StoreError, match="No space left"):
         patch.setattr(disk, "replace", failing)
         publish(home)
     assert "0002.txt" not in contents(home)
