@@ -189,7 +189,7 @@ class Harness:
         self.news(sender)
         self.reply(sender, text, answers, **more)
         self.tick()
-        [receipt] = [m for m in self.news(sender) if m.message["In-Reply-To"]]
+        [receipt] = [m for m in self.news(sender) if m.headers["In-Reply-To"]]
         return receipt
 
     # The round

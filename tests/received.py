@@ -4,6 +4,7 @@ import email
 import email.policy
 import re
 from datetime import datetime
+from email.parser import BytesHeaderParser
 from functools import cached_property
 
 from pbem.issue import Issue
@@ -18,6 +19,7 @@ class Received:
 
     def __init__(self, raw, harness=None):
         self.raw, self._harness = raw, harness
+        self._head = re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0]
         self.letter = None  # the harness finds it by the token
 
     @cached_property
@@ -25,12 +27,17 @@ class Received:
         return email.message_from_bytes(self.raw, policy=email.policy.default)
 
     @cached_property
+    def headers(self):
+        """Much faster than `message`, which parses all parts of an issue."""
+        return BytesHeaderParser(policy=email.policy.default).parsebytes(self._head)
+
+    @cached_property
     def subject(self):
-        return str(self.message["Subject"])
+        return str(self.headers["Subject"])
 
     @cached_property
     def id(self):
-        return str(self.message["Message-ID"]).strip()
+        return str(self.headers["Message-ID"]).strip()
 
     @cached_property
     def text(self):
@@ -38,7 +45,7 @@ class Received:
 
     @cached_property
     def token(self):
-        found = re.search(rb"(?im)^Message-ID:\s*<(\w+)", self.raw)
+        found = re.search(rb"(?im)^Message-ID:\s*<(\w+)", self._head)
         return found and found[1].decode()
 
     @property
