@@ -1,4 +1,4 @@
-"""The mail servers that tests can ask for: real ones (`rig`) and embedded ones (`servers`)."""
+"""Shared fixtures: a zine (`harness`), real mail servers (`rig`), embedded ones (`servers`)."""
 
 import gc
 import os

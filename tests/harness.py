@@ -7,6 +7,7 @@ from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
 from pbem.app import App, open_zine
+from pbem.issue import Issue
 from pbem.letter import LetterKind
 from pbem.office.gm import actions, review
 from pbem.office.maintenance.imports import import_readers, import_roster
@@ -244,6 +245,12 @@ class Harness:
 
     def record(self, issue):
         return json.loads(self.zine.store.file(f"records/{issue:04}.json"))
+
+    def ruling(self, issue, index):
+        """One of an issue's rulings, as its record words it."""
+        stored = Issue.model_validate_json(self.zine.store.file(f"issues/{issue:04}.json"))
+        recorded = self.record(issue)["rulings"][index]
+        return Wording(stored.rulings[index], recorded, self.translator(self.language))
 
     def fought(self, issue, boxer):
         rows = self.record(issue)["games"]["boxen"]["table"]

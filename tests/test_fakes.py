@@ -98,6 +98,14 @@ def test_a_sent_mail_arrives_with_its_return_path_and_whole_lines(parts):
     assert mailboxes.mails(UWE) == [f"Return-Path: <{ZINE}>\r\n".encode() + HEAD + b".\r\nBye\r\n"]
 
 
+def test_a_round_in_memory_needs_no_socket_and_no_process(harness, monkeypatch):
+    """Otherwise `make quick` would skip the office's tests without failing."""
+    monkeypatch.delattr("socket.socket")
+    monkeypatch.delattr("subprocess.Popen")
+    harness.start().play_round(UWE)
+    assert harness.issues(UWE) == [1]
+
+
 def test_an_address_without_a_mailbox_is_refused_for_good(parts):
     _, _, sender = parts
     with pytest.raises(Undeliverable, match=r"^550 5\.1\.2") as refusal:

@@ -27,6 +27,7 @@ def page():
         browser.close()
 
 
+@pytest.mark.servers
 def test_the_gm_logs_in_cuts_press_writes_an_editorial_and_approves(zine, page):
     zine.configure("web", port=(port := free_port()), password=PASSWORD)
     zine.reply(UWE, f"{typed(FIRST)}\n\nPRESS: The referee was bribed.")

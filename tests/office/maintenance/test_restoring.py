@@ -124,7 +124,7 @@ def test_an_issue_that_went_out_can_be_made_again_with_its_results(harness, disk
     assert harness.ask(ERNA, typed(SECOND), harness.issue(ERNA, 1)).says(Message.TOO_LATE, issue=1)
     close_and_approve(harness)
     assert harness.record(1)["games"] == published["games"]
-    assert Message.ROUND_REDONE.fits(harness.record(1)["rulings"][0])
+    assert harness.ruling(1, 0).says(Message.ROUND_REDONE)
     assert (harness.order(UWE), harness.order(ERNA), harness.order(OTTO)) == (SECOND, SECOND, None)
     assert not harness.status()["concerns"]
 
@@ -144,5 +144,5 @@ def test_new_dice_are_for_a_restored_round_alone_and_are_made_public(harness):
     harness.play_round()
     record = harness.record(1)
     verify(parse_record(json.dumps(record)))
-    assert record["dice"]["secret"] != public and Message.DICE_REPLACED.fits(record["rulings"][1])
+    assert record["dice"]["secret"] != public and harness.ruling(1, 1).says(Message.DICE_REPLACED)
     assert record["dice"]["commitment"] in harness.last(UWE, LetterKind.NEW_DICE)
