@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum, auto
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from pydantic import BaseModel, JsonValue
@@ -94,6 +95,15 @@ class Round(Generic[S, O]):
     orders: Mapping[PlayerId, Mapping[str, Filed[O]]]  # by player and slot
 
 
+class Certainty(Enum):
+    """How sure it is that a finding's orders were meant, and not just talked about."""
+
+    CERTAIN = auto()  # a keyword or a form leaves no doubt
+    FIRM = auto()  # every word around it is understood; unread text below makes it doubtful
+    DOUBTFUL = auto()  # it counts, but replaces an order of this round only after a yes
+    DENIED = auto()  # its own sentence speaks against it, so it counts only after a yes
+
+
 @dataclass(frozen=True)
 class Finding(Generic[O]):
     """What a game found in some lines of a mail: orders, a problem, or a request to answer."""
@@ -105,6 +115,8 @@ class Finding(Generic[O]):
     details: Sequence[Block] = ()  # for the receipt: help with the problem, or the answer
     tried: bool = False  # the lines were a failed attempt at an order, which spares him the NMR
     named: bool = False  # the lines name, say, his boxer, so they are not for another game
+    certainty: Certainty = Certainty.CERTAIN
+    unread: frozenset[int] = frozenset()  # those of `lines` that also hold words not understood
 
 
 @dataclass(frozen=True)
@@ -251,6 +263,13 @@ class Game(ABC, Generic[C, S, O]):
     @abstractmethod
     def standing(self, round_: Round[S, O], player: PlayerId) -> Sequence[Block]:
         """What would be played for him if the round closed now."""
+
+    def receipt(
+        self, round_: Round[S, O], player: PlayerId, orders: Sequence[O]
+    ) -> Sequence[Block]:
+        """What stands after a mail whose `orders` now count. Override it to print nothing twice."""
+        described = [block for order in orders for block in self.describe(round_, player, order)]
+        return [*described, *self.standing(round_, player)]
 
     @abstractmethod
     def owed(self, round_: Round[S, O], player: PlayerId) -> Sequence[Words]:

@@ -52,5 +52,7 @@ class Mail:
     lines: tuple[Line, ...] = ()
     codes: tuple[str, ...] = ()  # from anywhere in it, in upper case; In-Reply-To's first
     obstacles: tuple[Obstacle, ...] = ()
+    unread_files: tuple[str, ...] = ()  # the attachments that gave no lines, by name
+    via_list: bool = False  # it is automatic only because it bears a mailing list's headers
     dmarc_passed: bool = False
     failed_recipients: tuple[str, ...] = ()

@@ -22,6 +22,7 @@ _MOST_TANGLED = 120  # lines; each is read again and again
 class Claim:
     games: tuple[RunningGame, ...]  # several only if it is unclear which is meant
     finding: Finding[Any]
+    issue: int | None = None  # as named by `FOR ISSUE n:`
 
 
 def claim_lines(

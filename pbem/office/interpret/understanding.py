@@ -20,6 +20,15 @@ MAX_COMMANDS = 20
 MAX_LINES = 30_000  # 1 MB of prose has half as many. Other mail waits while they are read
 
 
+@dataclass(frozen=True)
+class Message:
+    """`TO name:` and its text."""
+
+    name: str  # as typed
+    to: tuple[PlayerId, ...]  # those whom the name fits; with several, he is asked
+    text: str
+
+
 @dataclass
 class Understanding:
     commands: list[Command] = field(default_factory=list)
@@ -29,6 +38,9 @@ class Understanding:
     stray_order: bool = False
     unreadable: bool = False
     answer: bool | None = None  # it begins by saying yes, or no
+    messages: list[Message] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # the passages of new text that nothing took
+    unused: list[str] = field(default_factory=list)  # the names of attachments that were not read
     labels: dict[int, Words] = field(default_factory=dict)  # what each line was taken for
 
     @property
@@ -52,8 +64,15 @@ class Understanding:
 
 
 def understand(
-    mail: Mail, arrived: datetime, games: Sequence[RunningGame], player: PlayerId | None
+    mail: Mail,
+    arrived: datetime,
+    games: Sequence[RunningGame],
+    player: PlayerId | None,
+    *,
+    asked: bool = False,
+    members_called: Callable[[str], tuple[PlayerId, ...]] = lambda _name: (),
 ) -> Understanding:
+    """`asked` says that the mail replies to a question of ours, so that a yes is understood."""
     result = Understanding()
     names = {name for game in games for name in game.names}
     own = [game for game in games if player in game.players]
