@@ -1,0 +1,134 @@
+"""Greetings and sign-offs. A line is one only if it holds nothing else.
+
+The lists are short on purpose. What they miss is shown to the GM, so nothing is lost.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from pbem.lines import Line
+from pbem.parsing.names import fold
+from pbem.parsing.tokens import WORD
+
+_LONGEST = 80
+_WORD = re.compile(rf"{WORD}(?:[-'’]{WORD})*")
+_PLAIN = re.compile(r"(?:[^\W\d]|[\s,.!:;'’&/+*~–—)☺🙂😊😀👋️-])+")  # no digit, and no question mark
+
+# These patterns are for folded words, each with a space behind it.
+_HELLO = (
+    "hallo|hallochen|hi|hey|huhu|moin|servus|tach|n'?abend|ahoi|gruezi|gruss (?:gott|dich|euch)"
+    "|guten (?:morgen|tag|abend)|hello|hiya|greetings|good (?:morning|afternoon|evening)"
+    "|bonjour|bonsoir|salut|coucou"
+)
+_DEAR = "lieber?|werter?|sehr geehrter?|dear|cher|chere|chers"
+_EVERYONE = (
+    "zusammen|allerseits|leute|spielleiter|spielleitung|damen und herren|there|all|everyone"
+    "|folks|gm|a tous|tout le monde"
+)
+_TITLE = "herr|frau|mr|mrs|ms|monsieur|madame"
+_THANKS = (
+    "(?:(?:vielen|besten|herzlichen) dank|danke(?: dir| schon| sehr)?|dankeschon"
+    "|(?:many )?thanks|thank you|merci(?: beaucoup)?)(?: im voraus| in advance| d'avance)?"
+)
+_BYE = (
+    "(?:mit )?(?:(?:viel|lieb|best|herzlich|freundlich|schon|sportlich)e[mnr]? )*grue?ss(?:en?)?"
+    "|[lv]g|mfg|tschue?ss?|ciao|servus|ade|bis (?:bald|dann|denn)|mach'?s gut|alles gute"
+    "|herzlichst|hochachtungsvoll|schone[ns]? (?:tag|abend|sonntag|woche|wochenende)"
+    "|(?:with )?(?:(?:best|kind|warm) )?regards|best wishes|(?:all the )?best|cheers|bye"
+    "|yours(?: sincerely| faithfully| truly)?|sincerely|take care|see you(?: soon)?"
+    "|(?:bien )?(?:cordialement|amicalement)|cdlt|amities|bises|bisous|salut|a bientot|a plus"
+    "|(?:meilleures |sinceres )?salutations(?: distinguees)?|bien a (?:toi|vous)"
+    "|bonne (?:journee|soiree|semaine)|bon week-end"
+)
+_YOUR = "deine?|euer|eure|ihre?|your|ton|ta|votre"
+
+_GREETING = re.compile(rf"(?:(?:{_HELLO}|{_DEAR}) )+(?:(?:{_EVERYONE}|{_TITLE}) )?")
+_PARTING = re.compile(rf"(?:(?:{_THANKS}|{_BYE}) (?:(?:und|and|et) )?)+(?:(?:{_YOUR}|von) )?")
+_SIGNED = re.compile(rf"(?:{_YOUR}) ")
+_THANKING = re.compile(rf"(?:{_THANKS}) ")
+_OPENS_WITH_HELLO = re.compile(rf"(?:(?:{_HELLO}) )+")
+
+
+def _words(text: str) -> list[str]:
+    """No words at all, if the line is too long or holds a sign that says something."""
+    return _WORD.findall(text) if len(text) <= _LONGEST and _PLAIN.fullmatch(text) else []
+
+
+def _after(phrase: re.Pattern[str], words: Sequence[str]) -> Sequence[str] | None:
+    """The words that follow the phrase, if they begin with it."""
+    found = phrase.match(fold(" ".join(words)).replace("’", "'") + " ")
+    return words[found[0].count(" ") :] if found else None
+
+
+def _is_name(words: Sequence[str]) -> bool:
+    """One or two words with a capital letter. In capitals throughout, two may be a sentence."""
+    capitalised = [word for word in words if word[0].isupper()]
+    shouted = [word for word in words if word.isupper() and len(word) > 1]
+    return 0 < len(capitalised) == len(words) <= 2 and len(shouted) < 2
+
+
+def is_greeting(text: str) -> bool:
+    """As "Hallo Gerd,", but not "Hallo, ich bin krank" or "Lieber nicht"."""
+    words = _words(text)
+    rest = _after(_GREETING, words)
+    if rest is None:
+        return False
+    if _after(_OPENS_WITH_HELLO, words) is None:
+        return not text.isupper() and (_is_name(rest) or (not rest and len(words) > 1))
+    return not rest or _is_name(rest) or (len(rest) == 1 and "," not in text.rstrip(", "))
+
+
+def is_sign_off(text: str) -> bool:
+    """As "Viele Grüße", "Danke und Gruß, Uwe" or "Deine Doris"."""
+    return _signed(_words(text), _is_name) is not None
+
+
+def is_thanks(text: str) -> bool:
+    """Whether the line begins with thanks, which unlike other sign-offs may stand amid a text."""
+    return _after(_THANKING, _words(text)) is not None
+
+
+def _signed(words: Sequence[str], is_name: Callable[[Sequence[str]], bool]) -> bool | None:
+    """Whether a sign-off holds a name. It is None if the words are no sign-off."""
+    rest = _after(_PARTING, words)
+    if rest is None:
+        rest = _after(_SIGNED, words)
+        return True if rest and len(rest) == 1 and is_name(rest) else None
+    return bool(rest) if not rest or is_name(rest) else None
+
+
+def greetings(lines: Iterable[Line]) -> set[int]:
+    """The numbers of the lines that greet. Only the first written line of a part can."""
+    first: dict[int, Line] = {}
+    for line in lines:
+        if line.text.strip():
+            first.setdefault(line.part, line)
+    return {line.number for line in first.values() if is_greeting(line.text) or _calls(line.text)}
+
+
+def _calls(text: str) -> bool:
+    """As "Gerd," does."""
+    words = _words(text)
+    return len(words) == 1 and words[0].istitle() and text.strip() == f"{words[0]},"
+
+
+def sign_offs(
+    lines: Iterable[Line], is_sender: Callable[[str], bool] = lambda _name: False
+) -> set[int]:
+    """The numbers of the lines that sign off, and of the name under each.
+
+    A word with no sign-off above it may be anything, so it counts only if `is_sender` knows it.
+    """
+
+    def is_known(words: Sequence[str]) -> bool:
+        return 0 < len(words) <= 3 and is_sender(" ".join(words))
+
+    found, name_follows = set(), False
+    for line in (line for line in lines if line.text.strip()):
+        words = _words(line.text)
+        signed = _signed(words, lambda rest: _is_name(rest) or is_known(rest))
+        is_name = name_follows and _is_name(words) and not line.text.rstrip().endswith(("!", ":"))
+        if signed is not None or is_name or is_known(words):
+            found.add(line.number)
+        name_follows = signed is False and not line.in_subject
+    return found
