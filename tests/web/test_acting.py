@@ -43,8 +43,8 @@ def test_press_is_edited_and_an_emptied_editorial_is_removed(zine, desk):
     page = desk.send(desk.get("/draft").form("/edit"), text="Erna boxes well.")
     assert page.form("/editorial").values["text"] == "Dear all,\nwelcome."
     desk.send(page.form("/editorial"), text="")
-    round_ = zine.zine.read().round
-    assert (round_.editorial, round_.book.press[0].text) == ("", "Erna boxes well.")
+    tx = zine.zine.read()
+    assert (tx.issue.editorial, tx.press.all()[0].text) == ("", "Erna boxes well.")
 
 
 def test_an_editorial_that_he_has_not_seen_is_shown_before_he_replaces_it(zine, desk):

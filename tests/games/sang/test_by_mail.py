@@ -118,8 +118,8 @@ def test_no_mail_of_ours_orders_anything_when_it_comes_back(zine, language):
             zine.deliver(mail)
     zine.tick()
     tx = zine.zine.read()
-    assert tx.member_at(ANNE).id not in tx.round.book.orders["dbm"]
-    assert not tx.round.excuses
+    assert tx.members.at(ANNE).id not in tx.games["dbm"].book
+    assert not tx.games["dbm"].book.excuses
 
 
 def test_a_late_report_counts_only_if_the_gm_accepts_it(zine):
