@@ -15,8 +15,7 @@ from pbem.office.maintenance import backups, erase
 from pbem.office.poll import Poller
 from pbem.office.rounds import archive
 from pbem.office.sending.dispatch import Dispatch
-from pbem.office.zine import health
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine, health
 from pbem.rendering.pdf import Typesetter
 from pbem.rendering.printer import Printer
 from pbem.settings.file import load_settings

@@ -9,28 +9,20 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import (
-    demo,
-    doctor,
-    fight,
-    gm,
-    importing,
-    init,
-    login,
-    maintenance,
-    read,
-    records,
-    running,
-    score,
-    status,
-)
+from pbem.cli import gm, init, maintenance, read, records, rules, running, setting_up, status
 from pbem.cli.common import complain
 from pbem.errors import PbemError, SettingsError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 _PANELS: dict[str, list[Callable[..., object]]] = {
-    "Setting up": [demo.demo, init.init, login.login, doctor.doctor, importing.import_],
+    "Setting up": [
+        setting_up.demo,
+        init.init,
+        setting_up.login,
+        setting_up.doctor,
+        maintenance.import_,
+    ],
     "Running a zine": [
         running.run,
         running.tick,
@@ -41,7 +33,7 @@ _PANELS: dict[str, list[Callable[..., object]]] = {
         gm.gm,
     ],
     "Moving in and out": [maintenance.backup, maintenance.restore, maintenance.export],
-    "Checking": [records.record, records.verify, read.read, fight.fight, score.score],
+    "Checking": [records.record, records.verify, read.read, rules.fight, rules.score],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

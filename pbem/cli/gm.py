@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from pbem.cli.common import show, tell, zine_of
-from pbem.cli.waiting import waiting, watched_zine
+from pbem.cli.terminal import waiting, watched_zine
 from pbem.errors import PbemError, SettingsError
 
 WHO = "command line"

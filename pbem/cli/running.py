@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 import typer
 
-from pbem.cli.waiting import watched_zine
+from pbem.cli.terminal import watched_zine
 
 
 class _Handler(logging.Handler):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from pbem.cli.common import AsJson, show_json, zine_of
-from pbem.cli.screen import Screen
+from pbem.cli.terminal import Screen
 
 if TYPE_CHECKING:
     from pbem.office.zine.transaction import Transaction

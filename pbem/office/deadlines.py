@@ -6,11 +6,9 @@ from pbem.document import Block, Bullets
 from pbem.letter import LetterKind, Priority
 from pbem.office.gm import actions, review
 from pbem.office.rounds import drafts, excuses, orders, rescheduling
-from pbem.office.zine import files, wording
+from pbem.office.zine import Member, Transaction, files, say, wording
 from pbem.office.zine.outbox import Delivery
-from pbem.office.zine.state import Draft, Grace, Member
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine.state import Draft, Grace
 from pbem.text import Moment, _
 
 RECALL_EVERY = timedelta(days=1)
@@ -44,16 +42,15 @@ def follow_settings(tx: Transaction) -> None:
 
 
 def extend_grace(tx: Transaction) -> None:
-    """The grace period runs from when the notice left, which may have taken a while."""
+    """The grace period runs from when its notice left, which may have taken a while."""
     grace, span = tx.round.grace, tx.settings.schedule.grace
     if grace and span and not tx.issue.draft:
-        # A notice that has not even been tried cannot have left before now.
-        left = (
-            delivery.last or tx.now
-            for delivery in _grace_notices(tx)
-            if delivery.result in (None, "sent")
-        )
-        grace.until = max([grace.until, *(at + span.length for at in left)])
+        for notice in _grace_notices(tx):
+            if notice.result == "sent" and notice.last:
+                grace.until = max(grace.until, notice.last + span.length)
+            # Not at every poll, as each commit calls for another poll.
+            elif notice.result is None and grace.until < tx.now + span.length / 2:
+                grace.until = tx.now + span.length
 
 
 def advance(tx: Transaction, polled: datetime) -> None:

@@ -10,9 +10,7 @@ from pbem.mail.imap import Inbox, Position
 from pbem.office import deadlines
 from pbem.office.inbox.intake import Intake
 from pbem.office.maintenance import restore
-from pbem.office.zine import health
-from pbem.office.zine.transaction import Transaction, Zine
-from pbem.office.zine.wording import say
+from pbem.office.zine import Transaction, Zine, health, say
 from pbem.reading.mail import MAX_MAIL_BYTES
 from pbem.text import Words, _
 

@@ -18,7 +18,7 @@ from werkzeug.wrappers import Response
 from pbem.errors import PbemError, Refused
 from pbem.office.gm import actions
 from pbem.office.gm.action import label
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine
 from pbem.resources import resource
 from pbem.text import LANGUAGES, Words, _, ngettext
 from pbem.web import wording

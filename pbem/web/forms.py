@@ -9,7 +9,7 @@ from pbem.errors import Refused
 from pbem.office.gm import actions
 from pbem.office.gm.action import find_member
 from pbem.office.views.issues import published_numbers
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction
 from pbem.parsing.names import fold
 from pbem.rendering.text.layout import printable
 from pbem.text import Text, Words, _

@@ -8,7 +8,7 @@ from typing import Generic, NoReturn, TypeVar
 from flask import g, redirect, render_template, request
 from werkzeug.wrappers import Response
 
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine
 from pbem.parsing.names import fold
 from pbem.text import Words, _
 from pbem.translation import Translator

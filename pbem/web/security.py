@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine
 from pbem.settings.model import Web, is_loopback
 from pbem.text import LANGUAGES, Language, _
 from pbem.translation import Translator

@@ -4,7 +4,7 @@ import logging
 from typing import TYPE_CHECKING
 
 from pbem.errors import PbemError
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine
 from pbem.settings.model import Web
 from pbem.web.auth import PASSWORD_FILE, Auth, desk_password
 

@@ -2,29 +2,41 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 
 from pbem.errors import Refused
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Member, Transaction
 from pbem.parsing.names import fold, parts
 from pbem.text import LANGUAGES, Language, Text, Words, _, one_of
 
 
 @dataclass(frozen=True)
 class Action:
-    """`run` takes the work and a string for each field. It refuses before it changes anything."""
+    """`run` takes the transaction and each field's text. If it refuses, it has changed nothing."""
 
     name: str
     keywords: tuple[str, str, str]  # German, English, French; alternatives after commas
     summary: Text
     fields: tuple[str, ...]
     run: Callable[..., Words]
-    redrafts: bool = False
-    for_round: bool = False  # it is about the round in hand, and wrong in the next
+    redrafts: bool = False  # a waiting draft must be made anew after it
+    for_round: bool = False  # it is refused if that round has ended since the GM wrote
 
     def keyword(self, language: Language) -> str:
         """As the GM is told to write it."""
         return self.keywords[LANGUAGES.index(language)].split(",")[0].upper()
+
+
+def listed_in(
+    actions: list[Action], keywords: tuple[str, str, str], summary: Text, **flags: bool
+) -> Callable[[Callable[..., Words]], None]:
+    """Makes an action of a function, which gives it its name and, by its parameters, its fields."""
+
+    def add(run: Callable[..., Words]) -> None:
+        name, fields = run.__name__.strip("_").replace("_", "-"), signature(run).parameters
+        actions.append(Action(name, keywords, summary, tuple(fields)[1:], run, **flags))
+
+    return add
 
 
 _LABELS = {

@@ -11,7 +11,7 @@ from pbem.office.gm.action import Action, label
 from pbem.office.gm.game_rulings import of_games
 from pbem.office.maintenance import restore
 from pbem.office.rounds import approval, drafts, orders
-from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine import Transaction, Zine
 from pbem.text import Text, Words, _, all_of
 from pbem.translation import Translator
 

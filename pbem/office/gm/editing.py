@@ -1,20 +1,18 @@
 """The GM writes the editorial, and cuts or edits press."""
 
+from functools import partial
+
 from pbem.errors import Refused
-from pbem.office.gm.action import Action
+from pbem.office.gm.action import Action, listed_in
+from pbem.office.zine import Transaction
 from pbem.office.zine.state import Press
-from pbem.office.zine.transaction import Transaction
 from pbem.parsing.unwrapping import unwrapped
 from pbem.text import Words, _
 
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS, redrafts=True, for_round=True)
+
 MAX_EDITORIAL = 20_000
-
-
-def _editorial(tx: Transaction, text: str) -> Words:
-    if len(text) > MAX_EDITORIAL:
-        raise Refused(_("An editorial has at most {most} characters.", most=MAX_EDITORIAL))
-    tx.issue.set_editorial("" if text == "-" else unwrapped(text))
-    return _("The editorial of issue {issue} is saved.", issue=tx.issue.number)
 
 
 def _find_press(tx: Transaction, number: str) -> Press:
@@ -24,42 +22,24 @@ def _find_press(tx: Transaction, number: str) -> Press:
     raise Refused(_("There is no press item number “{number}”.", number=number[:20]))
 
 
+@action(
+    ("editorial, vorwort", "editorial", "éditorial, édito"),
+    _("Sets the editorial. A single dash removes it."),
+)
+def _editorial(tx: Transaction, text: str) -> Words:
+    if len(text) > MAX_EDITORIAL:
+        raise Refused(_("An editorial has at most {most} characters.", most=MAX_EDITORIAL))
+    tx.issue.set_editorial("" if text == "-" else unwrapped(text))
+    return _("The editorial of issue {issue} is saved.", issue=tx.issue.number)
+
+
+@action(("streichen", "cut", "couper"), _("Cuts a press item."))
 def _cut(tx: Transaction, number: str) -> Words:
     tx.press.remove([_find_press(tx, number)])
     return _("Press item {number} is cut.", number=number)
 
 
+@action(("ändern, aendern", "edit", "modifier"), _("Replaces the text of a press item."))
 def _edit(tx: Transaction, number: str, text: str) -> Words:
     tx.press.update(_find_press(tx, number), text=text)
     return _("Press item {number} has its new text.", number=number)
-
-
-ACTIONS = [
-    Action(
-        "editorial",
-        ("editorial, vorwort", "editorial", "éditorial, édito"),
-        _("Sets the editorial. A single dash removes it."),
-        ("text",),
-        _editorial,
-        redrafts=True,
-        for_round=True,
-    ),
-    Action(
-        "cut",
-        ("streichen", "cut", "couper"),
-        _("Cuts a press item."),
-        ("number",),
-        _cut,
-        redrafts=True,
-        for_round=True,
-    ),
-    Action(
-        "edit",
-        ("ändern, aendern", "edit", "modifier"),
-        _("Replaces the text of a press item."),
-        ("number", "text"),
-        _edit,
-        redrafts=True,
-        for_round=True,
-    ),
-]

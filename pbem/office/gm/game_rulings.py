@@ -9,8 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from pbem.errors import Refused
 from pbem.games.contract import GameAction, RoundAction
 from pbem.office.gm.action import Action
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine import RunningGame, Transaction, Zine
 from pbem.text import Words, _, one_of
 
 T = TypeVar("T")

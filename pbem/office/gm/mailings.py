@@ -1,38 +1,21 @@
 """The GM mails all managers, sends an issue again, and deals with mail that failed."""
 
+from functools import partial
+
 from pbem.document import Quote
 from pbem.errors import Refused
 from pbem.letter import LetterKind
-from pbem.office.gm.action import Action, find_member
+from pbem.office.gm.action import Action, find_member, listed_in
 from pbem.office.people import subscriptions
 from pbem.office.rounds import publishing
-from pbem.office.zine import wording
+from pbem.office.zine import Transaction, wording
 from pbem.office.zine.outbox import Delivery
-from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _, ngettext
 
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS)
+
 _EVERYONE = ("all", "alle", "tous")
-
-
-def _announce(tx: Transaction, text: str) -> Words:
-    body = [Quote(text=text, by=_("The GM")), *wording.deadline(tx)]
-    subject = _("A word from the GM")
-    wording.write_to_managers(tx, LetterKind.ANNOUNCEMENT, subject, lambda _member: body)
-    return ngettext("It goes to {n} manager.", "It goes to {n} managers.", len(tx.managers()))
-
-
-def _resend(tx: Transaction, issue: str, who: str) -> Words:
-    if not issue.isdecimal() or len(issue) > 6:
-        raise Refused(_("“{text}” is no issue number.", text=issue[:20]))
-    number = int(issue)
-    publishing.check_published(tx, number)
-    if who.lower() in _EVERYONE:
-        publishing.mail_issue(tx, number, tx.managers())
-    elif reader := tx.readers.get(who.lower()):
-        publishing.post_issue(tx, subscriptions.to_reader(tx, reader), number)
-    else:
-        publishing.post_issue(tx, tx.to_member(find_member(tx, who)), number)
-    return _("Issue {issue} goes out again to {who}.", issue=number, who=who)
 
 
 def _take_failed(tx: Transaction) -> list[Delivery]:
@@ -43,12 +26,37 @@ def _take_failed(tx: Transaction) -> list[Delivery]:
     return failed
 
 
+@action(("rundmail", "announce", "annonce"), _("Mails all managers."))
+def _announce(tx: Transaction, text: str) -> Words:
+    body = [Quote(text=text, by=_("The GM")), *wording.deadline(tx)]
+    subject = _("A word from the GM")
+    wording.write_to_managers(tx, LetterKind.ANNOUNCEMENT, subject, lambda _member: body)
+    return ngettext("It goes to {n} manager.", "It goes to {n} managers.", len(tx.managers()))
+
+
+@action(("nachsenden", "resend", "renvoyer"), _("Sends an issue again, to one person or to “all”."))
+def _resend(tx: Transaction, issue: str, recipient: str) -> Words:
+    if not issue.isdecimal() or len(issue) > 6:
+        raise Refused(_("“{text}” is no issue number.", text=issue[:20]))
+    number = int(issue)
+    publishing.check_published(tx, number)
+    if recipient.lower() in _EVERYONE:
+        publishing.mail_issue(tx, number, tx.managers())
+    elif reader := tx.readers.get(recipient.lower()):
+        publishing.post_issue(tx, subscriptions.to_reader(tx, reader), number)
+    else:
+        publishing.post_issue(tx, tx.to_member(find_member(tx, recipient)), number)
+    return _("Issue {issue} goes out again to {who}.", issue=number, who=recipient)
+
+
+@action(("wiederholen", "retry", "réessayer"), _("Tries all failed mail again."))
 def _retry(tx: Transaction) -> Words:
     failed = _take_failed(tx)
     tx.repost(delivery.letter for delivery in failed)
     return ngettext("{n} mail is tried again.", "{n} mails are tried again.", len(failed))
 
 
+@action(("abhaken", "dismiss", "classer"), _("Takes failed and set-aside mail off the list."))
 def _dismiss(tx: Transaction) -> Words:
     aside, tx.state.set_aside = len(tx.state.set_aside), []
     failed = tx.outbox.failed()
@@ -56,44 +64,10 @@ def _dismiss(tx: Transaction) -> Words:
     return ngettext("{n} failed mail is off the list.", "{n} failed mails are off the list.", count)
 
 
+@action(("neu lesen", "reread", "relire"), _("Reads set-aside mail again."))
 def _reread(tx: Transaction) -> Words:
     if not tx.state.set_aside:
         raise Refused(_("No mail has been set aside."))
     for mail in tx.state.set_aside:
         mail.reread = True
     return _("The next poll reads the mail that was set aside again.")
-
-
-ACTIONS = [
-    Action(
-        "announce",
-        ("rundmail", "announce", "annonce"),
-        _("Mails all managers."),
-        ("text",),
-        _announce,
-    ),
-    Action(
-        "resend",
-        ("nachsenden", "resend", "renvoyer"),
-        _("Sends an issue again, to one person or to “all”."),
-        ("issue", "recipient"),
-        _resend,
-    ),
-    Action(
-        "retry",
-        ("wiederholen", "retry", "réessayer"),
-        _("Tries all failed mail again."),
-        (),
-        _retry,
-    ),
-    Action(
-        "dismiss",
-        ("abhaken", "dismiss", "classer"),
-        _("Takes failed and set-aside mail off the list."),
-        (),
-        _dismiss,
-    ),
-    Action(
-        "reread", ("neu lesen", "reread", "relire"), _("Reads set-aside mail again."), (), _reread
-    ),
-]

@@ -1,16 +1,21 @@
 """The GM's actions after a restore, and erasing a person."""
 
+from functools import partial
+
 from pbem.document import Block, Specimen
 from pbem.errors import Refused
 from pbem.games.dice import commitment
 from pbem.letter import LetterKind
-from pbem.office.gm.action import Action
+from pbem.office.gm.action import Action, listed_in
 from pbem.office.maintenance import erase, restore
 from pbem.office.people.members import checked_address
 from pbem.office.rounds import drafts
-from pbem.office.zine import wording
-from pbem.office.zine.transaction import Transaction, new_secret
+from pbem.office.zine import Transaction, wording
+from pbem.office.zine.transaction import new_secret
 from pbem.text import Words, _, ngettext
+
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS)
 
 
 def _take_held(tx: Transaction) -> int:
@@ -21,16 +26,43 @@ def _take_held(tx: Transaction) -> int:
     return count
 
 
+@action(
+    ("löschen, loeschen", "erase", "effacer"),
+    _("Erases a person's addresses and mail for good, and takes him out of his games."),
+    redrafts=True,
+)
+def _erase(tx: Transaction, address: str) -> Words:
+    """It cannot be undone, so it takes only an exact address. The logged answer names nobody."""
+    erase.erase(tx, checked_address(tx, address))
+    return _(
+        "The address and its mail are erased, and the automatic backups are replaced. Published "
+        "issues stand. Please clear the rest yourself: the mailbox on the server, your own mail, "
+        "the system's log, your exports and backups, and any folder that a restore set aside."
+    )
+
+
+@action(
+    ("post-senden", "send-held", "envoyer-courrier"),
+    _("After a restore, sends the mail that was queued in the backup."),
+)
 def _send_held(tx: Transaction) -> Words:
     return ngettext("{n} held mail goes out.", "{n} held mails go out.", _take_held(tx))
 
 
+@action(
+    ("post-verwerfen", "drop-held", "jeter-courrier"),
+    _("After a restore, drops the mail that was queued in the backup."),
+)
 def _drop_held(tx: Transaction) -> Words:
     batches, count = tx.state.held_batches, _take_held(tx)
     tx.state.dropped_batches = batches
     return ngettext("{n} held mail is dropped.", "{n} held mails are dropped.", count)
 
 
+@action(
+    ("neue-würfel", "new-dice", "nouveaux-dés"),
+    _("After a restore, replaces dice that have become public."),
+)
 def _new_dice(tx: Transaction) -> Words:
     restored, issue = tx.state.restored, tx.issue.number
     if not (restored and restored.affects(issue)) or restored.new_dice == issue:
@@ -47,46 +79,3 @@ def _new_dice(tx: Transaction) -> Words:
         tx, LetterKind.NEW_DICE, _("New dice"), lambda _member: body, names_deadline=False
     )
     return tx.issue.add_ruling(ruling)
-
-
-def _erase(tx: Transaction, who: str) -> Words:
-    """It cannot be undone, so it takes only an exact address. The logged answer names nobody."""
-    erase.erase(tx, checked_address(tx, who))
-    return _(
-        "The address and its mail are erased, and the automatic backups are replaced. Published "
-        "issues stand. Please clear the rest yourself: the mailbox on the server, your own mail, "
-        "the system's log, your exports and backups, and any folder that a restore set aside."
-    )
-
-
-ACTIONS = [
-    Action(
-        "erase",
-        ("löschen, loeschen", "erase", "effacer"),
-        _("Erases a person's addresses and mail for good, and takes him out of his games."),
-        ("address",),
-        _erase,
-        redrafts=True,
-    ),
-    Action(
-        "send-held",
-        ("post-senden", "send-held", "envoyer-courrier"),
-        _("After a restore, sends the mail that was queued in the backup."),
-        (),
-        _send_held,
-    ),
-    Action(
-        "drop-held",
-        ("post-verwerfen", "drop-held", "jeter-courrier"),
-        _("After a restore, drops the mail that was queued in the backup."),
-        (),
-        _drop_held,
-    ),
-    Action(
-        "new-dice",
-        ("neue-würfel", "new-dice", "nouveaux-dés"),
-        _("After a restore, replaces dice that have become public."),
-        (),
-        _new_dice,
-    ),
-]

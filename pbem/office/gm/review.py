@@ -9,10 +9,8 @@ from pbem.letter import LetterKind
 from pbem.office.maintenance import backups, restore
 from pbem.office.people import confirmations, members
 from pbem.office.rounds import orders
-from pbem.office.zine import files
+from pbem.office.zine import Transaction, files, say
 from pbem.office.zine.state import Draft, Excuse
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
 from pbem.text import Series, Text, Words, _, all_of, ngettext
 
 

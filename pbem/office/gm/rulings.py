@@ -1,21 +1,22 @@
 """The GM rules on a manager's order or NMR, in whatever game. The issue prints each ruling."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
 
 from pbem.document import Block, Bullets
 from pbem.errors import Refused
 from pbem.lines import Line
-from pbem.office.gm.action import Action, find_manager, find_member
+from pbem.office.gm.action import Action, find_manager, find_member, listed_in
 from pbem.office.gm.game_rulings import try_in_each
 from pbem.office.interpret.claims import Claim, claim_lines
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.rounds import orders, receipts
-from pbem.office.zine.state import Member, Stamp
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Stamp, Transaction, say
 from pbem.parsing.names import fold
 from pbem.text import Text, Words, _, one_of
+
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS, redrafts=True, for_round=True)
 
 _MOST_FAULTS = 15
 
@@ -44,8 +45,9 @@ def _explained(problem: Words, details: Sequence[Block]) -> Words:
     return problem
 
 
-def _enter(tx: Transaction, who: str, text: str) -> Words:
-    member = _orderer(tx, who)
+@action(("eintragen", "enter", "saisir"), _("Enters an order that came by phone or letter."))
+def _enter(tx: Transaction, manager: str, text: str) -> Words:
+    member = _orderer(tx, manager)
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"))]
     claims = claim_lines(tx.games_of(member), member.id, lines, tx.now)
     for claim in claims:
@@ -59,8 +61,9 @@ def _enter(tx: Transaction, who: str, text: str) -> Words:
     return _ruled(tx, member, ruling, _file(tx, member, claims, Stamp(now, now, 0)))
 
 
-def _accept(tx: Transaction, who: str) -> Words:
-    member = _orderer(tx, who)
+@action(("annehmen", "accept", "accepter"), _("Accepts his late order."))
+def _accept(tx: Transaction, manager: str) -> Words:
+    member = _orderer(tx, manager)
     if not orders.games_with_late_order(tx, member.id):
         raise Refused(_("{name} has no late order.", name=member.name))
     if not orders.admit_late_orders(tx, member.id):
@@ -69,9 +72,13 @@ def _accept(tx: Transaction, who: str) -> Words:
     return _ruled(tx, member, ruling)
 
 
-def _release(tx: Transaction, who: str) -> Words:
+@action(
+    ("bestätigen, bestaetigen", "release", "confirmer"),
+    _("Accepts the order in his latest held mail."),
+)
+def _release(tx: Transaction, manager: str) -> Words:
     """Only its orders: the rest of an unconfirmed mail could take over his seat."""
-    member = _orderer(tx, who)
+    member = _orderer(tx, manager)
     held = [q for q in tx.state.questions if q.topic == "held" and q.player == member.id]
     for question in reversed(held):
         incoming = Incoming.kept(tx, question.mail, question.stamp)
@@ -83,8 +90,9 @@ def _release(tx: Transaction, who: str) -> Words:
     raise Refused(_("No held mail of {name} holds a legal order.", name=member.name))
 
 
-def _excuse(tx: Transaction, who: str) -> Words:
-    member = find_manager(tx, who)
+@action(("entschuldigen", "excuse", "excuser"), _("Spares him this round's NMR."))
+def _excuse(tx: Transaction, manager: str) -> Words:
+    member = find_manager(tx, manager)
     if not orders.misses(tx, member):
         raise Refused(_("{name} owes nothing this round.", name=member.name))
     for game in tx.games_of(member):
@@ -92,9 +100,14 @@ def _excuse(tx: Transaction, who: str) -> Words:
     return tx.issue.add_ruling(_("The GM excused {name} for this round.", name=member.name))
 
 
-def _pardon(tx: Transaction, who: str) -> Words:
-    name, mark, game = who.rpartition(" #")
-    member = find_member(tx, name if mark else who)
+@action(
+    ("begnadigen", "pardon", "gracier"),
+    _("Cancels his last NMR, and the expulsion that it caused."),
+    for_round=False,
+)
+def _pardon(tx: Transaction, manager: str) -> Words:
+    name, mark, game = manager.rpartition(" #")
+    member = find_member(tx, name if mark else manager)
     games = [one for one in tx.games_listing(member) if not mark or fold(game) in one.names]
     pardoned, refusals = try_in_each(games, lambda one, state: one.rules.pardon(state, member.id))
     if not pardoned and tx.issue.draft and orders.misses(tx, member):
@@ -112,44 +125,3 @@ def _pardon(tx: Transaction, who: str) -> Words:
     tx.games[id_].changed(state)
     ruling = _("The GM cancelled the last NMR of {name}.", name=member.name)
     return _ruled(tx, member, ruling)
-
-
-def _ruling(
-    name: str, keywords: tuple[str, str, str], summary: Text, run: Any, *more: str
-) -> Action:
-    return Action(
-        name,
-        keywords,
-        summary,
-        ("manager", *more),
-        run,
-        redrafts=True,
-        for_round=run is not _pardon,
-    )
-
-
-ACTIONS = [
-    _ruling(
-        "enter",
-        ("eintragen", "enter", "saisir"),
-        _("Enters an order that came by phone or letter."),
-        _enter,
-        "text",
-    ),
-    _ruling("accept", ("annehmen", "accept", "accepter"), _("Accepts his late order."), _accept),
-    _ruling(
-        "release",
-        ("bestätigen, bestaetigen", "release", "confirmer"),
-        _("Accepts the order in his latest held mail."),
-        _release,
-    ),
-    _ruling(
-        "excuse", ("entschuldigen", "excuse", "excuser"), _("Spares him this round's NMR."), _excuse
-    ),
-    _ruling(
-        "pardon",
-        ("begnadigen", "pardon", "gracier"),
-        _("Cancels his last NMR, and the expulsion that it caused."),
-        _pardon,
-    ),
-]

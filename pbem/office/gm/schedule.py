@@ -1,16 +1,19 @@
 """The GM moves the deadline, reopens a round, and pauses the zine."""
 
 from datetime import datetime
+from functools import partial
 
 from pbem.errors import Refused
 from pbem.letter import LetterKind
-from pbem.office.gm.action import Action
+from pbem.office.gm.action import Action, listed_in
 from pbem.office.maintenance import restore
 from pbem.office.rounds import drafts, rescheduling
-from pbem.office.zine import wording
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction, wording
 from pbem.settings.calendar import parse_local_time
 from pbem.text import Moment, Words, _
+
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS)
 
 
 def _future(tx: Transaction, deadline: str) -> datetime:
@@ -27,12 +30,20 @@ def _news(tx: Transaction) -> Words:
     return _("The deadline is now {deadline}.", deadline=Moment(at=tx.round.deadline))
 
 
-def _move(tx: Transaction, deadline: str) -> Words:
+@action(
+    ("zat, frist", "deadline", "échéance"), _("Moves the open round's deadline."), for_round=True
+)
+def _deadline(tx: Transaction, deadline: str) -> Words:
     drafts.check_open(tx)
     rescheduling.set_deadline(tx, _future(tx, deadline))
     return _news(tx)
 
 
+@action(
+    ("wieder öffnen", "reopen", "rouvrir"),
+    _("Reopens the closed round, with the same dice."),
+    for_round=True,
+)
 def _reopen(tx: Transaction, deadline: str) -> Words:
     if not tx.issue.draft:
         raise Refused(_("The round is open, so it cannot be reopened."))
@@ -41,6 +52,7 @@ def _reopen(tx: Transaction, deadline: str) -> Words:
     return _news(tx)
 
 
+@action(("pause", "pause", "pause"), _("Pauses the zine."))
 def _pause(tx: Transaction) -> Words:
     if tx.state.paused:
         raise Refused(_("The zine is paused already."))
@@ -53,6 +65,7 @@ def _pause(tx: Transaction) -> Words:
     return _("The zine is paused. Orders still count, but no deadline does.")
 
 
+@action(("fortsetzen", "resume", "reprendre"), _("Ends the pause, leaving at least half a period."))
 def _resume(tx: Transaction) -> Words:
     if not tx.state.paused:
         raise Refused(_("The zine is not paused."))
@@ -64,31 +77,3 @@ def _resume(tx: Transaction) -> Words:
     enough = tx.round.deadline - tx.now >= calendar.period / 2
     rescheduling.set_deadline(tx, tx.round.deadline if enough else calendar.next_deadline(tx.now))
     return _news(tx)
-
-
-ACTIONS = [
-    Action(
-        "deadline",
-        ("zat, frist", "deadline", "échéance"),
-        _("Moves the open round's deadline."),
-        ("deadline",),
-        _move,
-        for_round=True,
-    ),
-    Action(
-        "reopen",
-        ("wieder öffnen", "reopen", "rouvrir"),
-        _("Reopens the closed round, with the same dice."),
-        ("deadline",),
-        _reopen,
-        for_round=True,
-    ),
-    Action("pause", ("pause", "pause", "pause"), _("Pauses the zine."), (), _pause),
-    Action(
-        "resume",
-        ("fortsetzen", "resume", "reprendre"),
-        _("Ends the pause, leaving at least half a period."),
-        (),
-        _resume,
-    ),
-]

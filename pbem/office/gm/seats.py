@@ -1,14 +1,17 @@
 """The GM admits, turns down, replaces and removes managers."""
 
+from functools import partial
+
 from pbem.errors import Refused
 from pbem.letter import LetterKind, Recipient
-from pbem.office.gm.action import Action, find_manager
+from pbem.office.gm.action import Action, find_manager, listed_in
 from pbem.office.people import members
-from pbem.office.zine.state import Application
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Application, Transaction, say
 from pbem.parsing.names import fold
 from pbem.text import Words, _
+
+ACTIONS: list[Action] = []
+action = partial(listed_in, ACTIONS)
 
 
 def _applications(tx: Transaction, who: str) -> list[Application]:
@@ -25,51 +28,14 @@ def _write(tx: Transaction, application: Application, news: Words) -> None:
     tx.post(to, LetterKind.APPLICATION, _("Your application"), say(news))
 
 
-def _admit(tx: Transaction, who: str) -> Words:
-    found = _applications(tx, who)
-    for application in found:
-        try:
-            members.check_applications(tx, tx.games[application.game], [application])
-        except members.BadApplication as bad:
-            if not bad.full:
-                raise
-    for application in found:
-        application.admitted = True
-    members.seat_admitted(tx)
-    waiting = [application for application in found if application in tx.state.applications]
-    for application in waiting:
-        _write(tx, application, members.news_of(tx, application))
-    if waiting:
-        return _("{name} is admitted, and waits for a seat.", name=found[0].name)
-    return _("{name} is admitted.", name=found[0].name)
-
-
-def _reject(tx: Transaction, who: str) -> Words:
-    found = _applications(tx, who)
-    for application in found:
-        tx.state.applications.remove(application)
-    _write(tx, found[0], _("We are sorry: the GM has turned down your application."))
-    return _("The application of {name} is turned down.", name=found[0].name)
-
-
-def _remove(tx: Transaction, who: str) -> Words:
-    member = find_manager(tx, who)
-    for game in tx.games_of(member):
-        members.leave(tx, game, member.id)
-    tx.post(
-        tx.to_member(member),
-        LetterKind.GOODBYE,
-        _("Goodbye"),
-        say(_("The GM has taken you out of the game.")),
-    )
-    if tx.issue.draft:
-        return _("{name} leaves after this issue.", name=member.name)
-    return _("{name} has left.", name=member.name)
-
-
-def _replace(tx: Transaction, who: str, address: str, name: str) -> Words:
+@action(
+    ("ersetzen", "replace", "remplacer"),
+    _("Gives a manager's seat to another address or person."),
+    redrafts=True,
+)
+def _replace(tx: Transaction, manager: str, address: str, name: str) -> Words:
     """Also mends a mistyped address, or one that its owner can no longer confirm from."""
-    member = find_manager(tx, who)
+    member = find_manager(tx, manager)
     address, name, before = (
         members.checked_address(tx, address),
         members.checked_name(name),
@@ -99,41 +65,54 @@ def _replace(tx: Transaction, who: str, address: str, name: str) -> Words:
         tx.issue.add_ruling(_("{name} takes over from {before}.", name=name, before=before))
     else:
         tx.issue.add_ruling(_("The GM changed the address of {name}.", name=name))
-    for game in tx.games_of(member):
+    for game in tx.games_listing(member):
         game.rules.rename(game.state, member.id, name)
         game.changed()
+    for game in tx.games_of(member):
         members.welcome(tx, game, member)
     return _("{name} now plays from {address}.", name=name, address=address)
 
 
-ACTIONS = [
-    Action(
-        "replace",
-        ("ersetzen", "replace", "remplacer"),
-        _("Gives a manager's seat to another address or person."),
-        ("manager", "address", "name"),
-        _replace,
-        redrafts=True,
-    ),
-    Action(
-        "admit",
-        ("aufnehmen", "admit", "admettre"),
-        _("Admits an applicant."),
-        ("applicant",),
-        _admit,
-    ),
-    Action(
-        "reject",
-        ("ablehnen", "reject", "refuser"),
-        _("Turns down an applicant."),
-        ("applicant",),
-        _reject,
-    ),
-    Action(
-        "remove",
-        ("entfernen", "remove", "exclure"),
-        _("Takes a manager out of his games."),
-        ("manager",),
-        _remove,
-    ),
-]
+@action(("aufnehmen", "admit", "admettre"), _("Admits an applicant."))
+def _admit(tx: Transaction, applicant: str) -> Words:
+    found = _applications(tx, applicant)
+    for application in found:
+        try:
+            members.check_applications(tx, tx.games[application.game], [application])
+        except members.BadApplication as bad:
+            if not bad.full:
+                raise
+    for application in found:
+        application.admitted = True
+    members.seat_admitted(tx)
+    waiting = [application for application in found if application in tx.state.applications]
+    for application in waiting:
+        _write(tx, application, members.news_of(tx, application))
+    if waiting:
+        return _("{name} is admitted, and waits for a seat.", name=found[0].name)
+    return _("{name} is admitted.", name=found[0].name)
+
+
+@action(("ablehnen", "reject", "refuser"), _("Turns down an applicant."))
+def _reject(tx: Transaction, applicant: str) -> Words:
+    found = _applications(tx, applicant)
+    for application in found:
+        tx.state.applications.remove(application)
+    _write(tx, found[0], _("We are sorry: the GM has turned down your application."))
+    return _("The application of {name} is turned down.", name=found[0].name)
+
+
+@action(("entfernen", "remove", "exclure"), _("Takes a manager out of his games."))
+def _remove(tx: Transaction, manager: str) -> Words:
+    member = find_manager(tx, manager)
+    for game in tx.games_of(member):
+        members.leave(tx, game, member.id)
+    tx.post(
+        tx.to_member(member),
+        LetterKind.GOODBYE,
+        _("Goodbye"),
+        say(_("The GM has taken you out of the game.")),
+    )
+    if tx.issue.draft:
+        return _("{name} leaves after this issue.", name=member.name)
+    return _("{name} has left.", name=member.name)

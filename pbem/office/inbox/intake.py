@@ -14,11 +14,9 @@ from pbem.office.inbox import loop_limits, routing, trust
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.maintenance import erase, restore
 from pbem.office.rounds import excuses
-from pbem.office.zine import wording
+from pbem.office.zine import Stamp, Transaction, Zine, say, wording
 from pbem.office.zine.files import mail_file
-from pbem.office.zine.state import SetAside, Stamp
-from pbem.office.zine.transaction import Transaction, Zine
-from pbem.office.zine.wording import say
+from pbem.office.zine.state import SetAside
 from pbem.reading import read_mail
 from pbem.reading.mail import Kind, Mail
 from pbem.text import _

@@ -7,9 +7,8 @@ from datetime import timedelta
 from pbem.errors import Refused
 from pbem.letter import LetterKind
 from pbem.office.interpret.incoming import Incoming
+from pbem.office.zine import Transaction, say
 from pbem.office.zine.state import Exchange
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
 from pbem.text import _
 
 FRUITLESS_MAILS = 3

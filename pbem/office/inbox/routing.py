@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pbem.office.inbox import trust
 from pbem.office.inbox.handlers import automatic_mail, gm_mail, guest_mail, held_mail, member_mail
 from pbem.office.interpret.incoming import Incoming
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction
 from pbem.parsing.addresses import is_address
 from pbem.reading.mail import Kind
 

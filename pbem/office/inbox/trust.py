@@ -1,8 +1,7 @@
 """Who is believed. A From line is easily forged, so a mail must prove whose it is."""
 
 from pbem.office.people import subscriptions
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Member, Transaction
 from pbem.reading.mail import Kind, Mail
 
 

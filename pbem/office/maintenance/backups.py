@@ -8,8 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbem.errors import PbemError, StoreError
-from pbem.office.zine import files
-from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine import Transaction, Zine, files
 from pbem.rendering.printer import OVERRIDES
 from pbem.store import backup, disk, paths
 from pbem.store.backup import Manifest

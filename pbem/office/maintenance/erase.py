@@ -19,9 +19,9 @@ from pbem.issue import Issue
 from pbem.letter import Letter, Recipient
 from pbem.office.maintenance import backups
 from pbem.office.people import members
+from pbem.office.zine import Member, Transaction, Zine
 from pbem.office.zine.files import mail_file
-from pbem.office.zine.state import NOWHERE, Member
-from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine.state import NOWHERE
 from pbem.store import disk
 from pbem.store.snapshot import names
 from pbem.store.store import LIVE

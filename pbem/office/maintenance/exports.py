@@ -10,10 +10,8 @@ from pbem.games.contract import Json
 from pbem.office.maintenance.safe_csv import to_csv
 from pbem.office.people.columns import EMAIL, LANGUAGE, MANAGER, READER_COLUMNS
 from pbem.office.rounds import publishing
-from pbem.office.zine import files
-from pbem.office.zine.running_game import RunningGame
+from pbem.office.zine import RunningGame, Transaction, files
 from pbem.office.zine.state import NOWHERE
-from pbem.office.zine.transaction import Transaction
 
 OF_ZINE = ("managers", "readers")
 OF_GAME = ("roster", "standings")

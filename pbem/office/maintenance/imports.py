@@ -14,10 +14,8 @@ from pbem.office.people.columns import (
     columns_of,
     spellings,
 )
+from pbem.office.zine import Application, RunningGame, Transaction
 from pbem.office.zine.readers import BOUNCES_TO_SUSPEND, Reader
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Application
-from pbem.office.zine.transaction import Transaction
 from pbem.parsing.names import fold
 from pbem.reading.files import Row, read_table
 from pbem.text import Language

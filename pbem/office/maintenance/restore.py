@@ -21,9 +21,8 @@ from pbem.issue import Issue
 from pbem.letter import LetterKind
 from pbem.office.maintenance import backups
 from pbem.office.rounds import archive, rescheduling
-from pbem.office.zine import files
+from pbem.office.zine import Transaction, Zine, files
 from pbem.office.zine.state import Restored, ZineState
-from pbem.office.zine.transaction import Transaction, Zine
 from pbem.reading.mail import Mail
 from pbem.store import backup, disk
 from pbem.store.backup import Manifest

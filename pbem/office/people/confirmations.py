@@ -5,9 +5,7 @@ from typing import Any
 
 from pbem.document import Block
 from pbem.letter import Recipient
-from pbem.office.zine.state import Member, Question
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Question, Transaction, say
 from pbem.text import _
 
 

@@ -12,11 +12,7 @@ from pbem.games.dice import SECRET_BYTES, commitment
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.marks import GUTTER
 from pbem.office.people import subscriptions
-from pbem.office.zine import files, wording
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Application, Member
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Application, Member, RunningGame, Transaction, files, say, wording
 from pbem.parsing.addresses import parse_address
 from pbem.parsing.names import fold
 from pbem.text import Language, Words, _

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from pbem.letter import LetterKind, Recipient
+from pbem.office.zine import Transaction, say
 from pbem.office.zine.codes import NUMBERS, number_in
 from pbem.office.zine.readers import BOUNCES_TO_SUSPEND, Reader
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
 from pbem.text import Language, Words, _
 
 

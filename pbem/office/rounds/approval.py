@@ -5,9 +5,8 @@ import json
 from pbem.errors import Refused
 from pbem.office.people import members
 from pbem.office.rounds import publishing
-from pbem.office.zine import files, health
+from pbem.office.zine import Transaction, files, health
 from pbem.office.zine.state import IssueState, RoundState
-from pbem.office.zine.transaction import Transaction
 from pbem.text import _
 
 

@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 
 from pbem.errors import StoreError
-from pbem.office.zine import files
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine, files
 from pbem.rendering.printer import Printer
 from pbem.store import disk
 

@@ -10,10 +10,10 @@ from pbem.games.contract import Json
 from pbem.games.dice import Dice, commitment
 from pbem.issue import DiceReport, Issue, Section
 from pbem.office.rounds import excuses
+from pbem.office.zine import RunningGame, Transaction
 from pbem.office.zine.files import GameResult, Results, draft_file, results_file
-from pbem.office.zine.running_game import RunningGame
 from pbem.office.zine.state import Draft, GameSection
-from pbem.office.zine.transaction import Transaction, new_secret
+from pbem.office.zine.transaction import new_secret
 from pbem.text import _
 from pbem.translation import Translator
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from pbem.office.rounds import orders
-from pbem.office.zine.state import Excuse, Member
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Member, Transaction
+from pbem.office.zine.state import Excuse
 
 
 def note_try(

@@ -5,9 +5,7 @@ from typing import Any
 
 from pbem.games.contract import PlayerId
 from pbem.office.people import members
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Member, Stamp
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Member, RunningGame, Stamp, Transaction
 
 
 def missing(tx: Transaction) -> list[Member]:

@@ -6,9 +6,8 @@ from pbem.document import Block, Quote
 from pbem.office.interpret.press import MAX_PRESS
 from pbem.office.interpret.understanding import press_too_long
 from pbem.office.rounds import orders
-from pbem.office.zine.state import Member, Press, Stamp
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Stamp, Transaction, say
+from pbem.office.zine.state import Press
 from pbem.text import _
 
 

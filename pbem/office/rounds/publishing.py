@@ -6,11 +6,8 @@ from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.office.people import subscriptions
-from pbem.office.zine import wording
+from pbem.office.zine import Member, RunningGame, Transaction, wording
 from pbem.office.zine.files import Results, issue_file, record_file
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
 from pbem.text import _
 
 

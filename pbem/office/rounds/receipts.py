@@ -7,10 +7,7 @@ from pbem.letter import LetterKind
 from pbem.office.interpret.claims import Claim
 from pbem.office.people import confirmations
 from pbem.office.rounds import orders
-from pbem.office.zine import wording
-from pbem.office.zine.state import Member, Question, Stamp
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Question, Stamp, Transaction, say, wording
 from pbem.text import Moment, _
 
 

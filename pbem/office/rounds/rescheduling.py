@@ -5,8 +5,7 @@ from datetime import datetime
 from pbem.letter import LetterKind
 from pbem.office.people import members
 from pbem.office.rounds import excuses, orders, press
-from pbem.office.zine import wording
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction, wording
 from pbem.text import _
 
 

@@ -9,8 +9,8 @@ from pbem.errors import PbemError
 from pbem.letter import Priority
 from pbem.mail.smtp import SmtpSender, Undeliverable
 from pbem.office.sending.rate_limit import RateLimit
+from pbem.office.zine import Zine
 from pbem.office.zine.outbox import BATCH_SIZE, Delivery, Outbox, Result
-from pbem.office.zine.transaction import Zine
 from pbem.rendering.printer import Printer
 from pbem.rendering.templates import TemplateFault
 from pbem.store.log import Log

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from pbem.letter import Priority
-from pbem.office.zine.transaction import Zine
+from pbem.office.zine import Zine
 
 _MINUTE, _DAY = 60, 86_400
 # Readers leave part of a day's allowance for receipts.

@@ -12,10 +12,8 @@ from pbem.office.inbox.handlers import gm_mail
 from pbem.office.interpret import obstacles
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
+from pbem.office.zine import Member, Transaction, say
 from pbem.office.zine.files import mail_file
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
 from pbem.reading import read_mail
 from pbem.reading.mail import Kind
 from pbem.text import Words, _

@@ -9,9 +9,8 @@ from pbem.issue import Issue
 from pbem.letter import Letter, Recipient
 from pbem.office.gm import review
 from pbem.office.rounds import archive, publishing
-from pbem.office.zine import files
+from pbem.office.zine import Transaction, Zine, files
 from pbem.office.zine.state import Draft
-from pbem.office.zine.transaction import Transaction, Zine
 from pbem.rendering.printer import Printer
 
 

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from pbem.document import Block
 from pbem.office.people import confirmations, members
 from pbem.office.rounds import orders
-from pbem.office.zine import wording
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Member, RunningGame, Transaction, wording
 from pbem.parsing.names import fold
 
 

@@ -4,9 +4,7 @@ from datetime import datetime
 
 from pbem.games.contract import Json
 from pbem.office.gm import review
-from pbem.office.zine import health
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.transaction import Transaction, Zine
+from pbem.office.zine import RunningGame, Transaction, Zine, health
 from pbem.translation import Translator
 
 

@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 from pbem.errors import PbemError, Refused
 from pbem.office.gm.action import Action
 from pbem.office.gm.actions import all_actions, logged
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction
 from pbem.text import Words, _
 from pbem.web import forms, wording
 from pbem.web.request_context import current, done, leaf, not_found, page, way_back

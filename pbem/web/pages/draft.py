@@ -7,8 +7,8 @@ from pbem.errors import Refused
 from pbem.office.gm import review
 from pbem.office.rounds import orders
 from pbem.office.views import issues
+from pbem.office.zine import Transaction
 from pbem.office.zine.state import Draft
-from pbem.office.zine.transaction import Transaction
 from pbem.text import Words, _
 from pbem.web import forms
 from pbem.web.printed_issue import printed

@@ -10,8 +10,7 @@ from pbem.app import App
 from pbem.office.gm import review
 from pbem.office.rounds import drafts
 from pbem.office.views.members import statuses
-from pbem.office.zine import health
-from pbem.office.zine.transaction import Transaction
+from pbem.office.zine import Transaction, health
 from pbem.text import Words, _
 from pbem.web import forms
 from pbem.web.request_context import current, done, leaf, page

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.cli.fight import fight
+from pbem.cli.rules import fight
 from pbem.errors import SettingsError
 from pbem.games.boxing.lineup import written
 from tests.games.boxing.ring import PLAIN

@@ -22,3 +22,14 @@ def test_the_newcomers_name_is_printed_from_then_on(harness):
     assert [row["player"] for row in record["games"]["dbm"]["table"]] == ["Anne", "Cleo"]
     assert "Cleo (Romans)" in harness.last(ANNE, "Issue 1")
     verify(Record(**record))
+
+
+def test_a_game_that_the_seat_has_left_learns_the_new_name_too(harness):
+    harness.configure("games.dbm", rules="200-pour-sang")
+    harness.enrol(ROSTER, "dbm")
+    harness.start(f"email,manager,boxer\n{BOB},Bob,Kid 77\n")
+    harness.ask(BOB, "RESIGN dbm")
+    harness.ask(BOB, "YES")
+    harness.gm("replace", "Bob", CLEO, "Cleo")
+    players = harness.zine.read().games["dbm"].state.players.values()
+    assert [player.name for player in players] == ["Anne", "Cleo"]

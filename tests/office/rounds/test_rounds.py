@@ -287,3 +287,13 @@ def test_a_game_without_players_can_be_dropped_while_a_draft_waits(zine):
     zine.configure()
     zine.approve()
     assert zine.status()["issue"] == 3
+
+
+def test_an_unsent_grace_notice_does_not_make_every_poll_commit(zine):
+    zine.configure("schedule", grace="1 day")
+    zine.clock.now = zine.zine.read().round.deadline + timedelta(seconds=5)
+    zine.app.poller.poll()
+    before = zine.zine.store.revision()
+    zine.clock.skip(seconds=1)
+    zine.app.poller.poll()
+    assert zine.status()["phase"] == "grace" and zine.zine.store.revision() == before

@@ -6,8 +6,7 @@ from pbem.letter import LetterKind
 from pbem.marks import CODE
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import members, subscriptions
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Transaction, say
 from pbem.reading.mail import Kind
 from pbem.text import _
 

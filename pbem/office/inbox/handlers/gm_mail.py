@@ -16,10 +16,8 @@ from pbem.office.inbox.requests import manual
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.maintenance import restore
 from pbem.office.rounds import drafts
-from pbem.office.zine import wording
+from pbem.office.zine import Transaction, say, wording
 from pbem.office.zine.codes import number_in
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
 from pbem.parsing.keywords import Keyword, Keywords, bare, is_end, passage, prose
 from pbem.text import Words, _
 

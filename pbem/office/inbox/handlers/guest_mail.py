@@ -9,9 +9,7 @@ from pbem.office.inbox.requests import joining, manual, membership, subscribing
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations, members
-from pbem.office.zine.state import Question
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Question, Transaction, say
 from pbem.text import Language, Text, _
 
 

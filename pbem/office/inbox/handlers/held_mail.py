@@ -6,10 +6,7 @@ from pbem.office.inbox import loop_limits
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations
-from pbem.office.zine import wording
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Transaction, say, wording
 from pbem.parsing.keywords import prose
 from pbem.text import Moment, _
 

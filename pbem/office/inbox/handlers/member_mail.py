@@ -11,9 +11,8 @@ from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations
 from pbem.office.rounds import excuses, orders, press, receipts
-from pbem.office.zine.state import Excuse, Member, Question
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Question, Transaction, say
+from pbem.office.zine.state import Excuse
 from pbem.text import _
 
 MAX_PASSED_ON = 4000

@@ -9,11 +9,8 @@ from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import members
 from pbem.office.people.columns import MANAGER, columns_of, spellings
-from pbem.office.zine.running_game import RunningGame
-from pbem.office.zine.state import Application
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
-from pbem.parsing.names import fold
+from pbem.office.zine import Application, RunningGame, Transaction, say
+from pbem.parsing.forms import read_form
 from pbem.text import Words, _, all_of
 
 MAX_APPLICATIONS = 200
@@ -60,13 +57,7 @@ def _filled_in(
     game: RunningGame, incoming: Incoming, known_name: str
 ) -> tuple[str, list[dict[str, str]]]:
     columns = [column for column in columns_of(game.rules) if column.by_mail]
-    keys = {fold(word): key for key, words in spellings(columns).items() for word in words}
-    given: dict[str, list[str]] = {column.key: [] for column in columns}
-    for line in incoming.new_lines:
-        label, _colon, value = line.text.partition(":")
-        key, value = keys.get(fold(label[:60]).rstrip(" 0123456789")), " ".join(value.split())
-        if key and value.strip(".…") and value not in given[key][:100]:
-            given[key].append(value)
+    given = read_form(incoming.new_lines, spellings(columns))
     names = given.pop(MANAGER.key)
     name = members.checked_name(known_name or next(iter(names), incoming.mail.sender_name))
     columns.remove(MANAGER)

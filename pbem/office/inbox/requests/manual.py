@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from pbem.document import Block, Heading, Table
 from pbem.office.inbox.requests import joining
 from pbem.office.interpret.press import MAX_PRESS
-from pbem.office.zine import wording
-from pbem.office.zine.state import Member
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Transaction, say, wording
 from pbem.text import Words, _
 
 _PRESS = _(

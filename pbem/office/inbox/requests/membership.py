@@ -9,10 +9,7 @@ from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import confirmations, members
 from pbem.office.rounds import press
-from pbem.office.zine import wording
-from pbem.office.zine.state import Member, Question, Stamp
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Member, Question, Stamp, Transaction, say, wording
 from pbem.text import _, all_of
 
 MAX_ADDRESSES = 3

@@ -7,8 +7,7 @@ from pbem.office.inbox import loop_limits
 from pbem.office.interpret.commands import Command, language_named, switch_named
 from pbem.office.people import members, subscriptions
 from pbem.office.rounds import publishing
-from pbem.office.zine.transaction import Transaction
-from pbem.office.zine.wording import say
+from pbem.office.zine import Transaction, say
 from pbem.text import _
 
 COMMANDS = ("subscribe", "unsubscribe", "issue", "language", "attachments")

@@ -1,12 +1,38 @@
-"""`pbem login`."""
+"""`pbem doctor`, `pbem login` and `pbem demo`."""
 
 from contextlib import closing, suppress
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from pbem.cli.common import complain, show
+from pbem.cli.terminal import Screen
 from pbem.errors import SettingsError
+
+_STYLES = {"ok": "green", "warn": "bold yellow", "FAIL": "bold red", "skip": "dim"}
+
+
+def doctor(
+    context: typer.Context,
+    wait: Annotated[
+        int, typer.Option(min=0, metavar="SECONDS", help="How long the test mail may take.")
+    ] = 60,
+) -> None:
+    """Check the set-up, and say how to mend what is wrong."""
+    from pbem.setup.doctor import run_checks
+
+    screen, verdicts = Screen(), []
+    for result in run_checks(context.obj, wait):
+        label = f"{result.verdict:5}{result.topic:12}"
+        screen.item(label, result.text, _STYLES[result.verdict])
+        verdicts.append(result.verdict)
+    if "FAIL" in verdicts:
+        screen.line("\nThe zine cannot run like this.", "bold red")
+        raise typer.Exit(1)
+    screen.line("\nNothing stops the zine.", "bold green")
 
 
 def login(context: typer.Context) -> None:
@@ -39,3 +65,21 @@ def login(context: typer.Context) -> None:
     with closing(Inbox(account(settings, "imap", home))) as inbox:
         inbox.folders()
     show("Logged in. The zine renews its access by itself; `pbem doctor` checks the rest.")
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to leave the issues.")] = Path(
+        "pbem-demo"
+    ),
+    seasons: Annotated[int, typer.Option(min=1, help="How many short seasons to play.")] = 1,
+    play: Annotated[bool, typer.Option("--play", help="Stay up, so that you can join in.")] = False,
+) -> None:
+    """Play a zine with simulated managers, on mail servers of its own."""
+    if not (find_spec("pymap") and find_spec("aiosmtpd")):
+        raise SettingsError(
+            "The demo needs its mail servers. Install pbem with the extra `demo`, as in "
+            "`pip install '.[demo]'`."
+        )
+    from pbem.demo.playthrough import run_demo
+
+    run_demo(out, seasons, show, play=play)

@@ -1,14 +1,19 @@
-"""`pbem fight`: the exact odds of two line-ups."""
+"""`pbem fight` and `pbem score`, which apply a game's rules without a zine."""
 
-import json
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pbem.cli.common import AsJson, read_file, show, show_json
+from pbem.errors import PbemError, SettingsError
+
 if TYPE_CHECKING:
     from pbem.games.boxing.fight import Fight
     from pbem.games.boxing.lineup import Lineup
+    from pbem.games.sang.admin.battle_file import BattleFile
+
 
 _ENDINGS = {
     "ko": "by a certain K.O.",
@@ -22,7 +27,7 @@ _ENDINGS = {
 def fight(
     a: Annotated[str, typer.Argument(help='Twelve values, as in "8 5 4 8 10 3 5 7 6 4 6 4".')],
     b: Annotated[str, typer.Argument(help="The opponent's twelve values.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the exact odds of two line-ups, of any sum."""
     from pbem.games.boxing.fight import course
@@ -32,13 +37,12 @@ def fight(
     planned, a_wins = course(*lineups), float(chance(*lineups))
     if as_json:
         rounds = [{"a": r.a, "b": r.b, "ko_percent": r.ko_percent} for r in planned.rounds]
-        typer.echo(json.dumps({"rounds": rounds, "ending": planned.ending, "a_wins": a_wins}))
+        show_json({"rounds": rounds, "ending": planned.ending, "a_wins": a_wins})
     else:
-        _show(lineups, planned, a_wins)
+        _show_fight(lineups, planned, a_wins)
 
 
 def _lineup(side: str, text: str) -> "Lineup":
-    from pbem.errors import SettingsError
     from pbem.games.boxing.lineup import ROUNDS, VALUES
 
     words = re.findall(r"[^\s,;/]+", text)
@@ -51,7 +55,7 @@ def _lineup(side: str, text: str) -> "Lineup":
     return tuple(values[word.lstrip("0")] for word in words)
 
 
-def _show(lineups: tuple["Lineup", "Lineup"], planned: "Fight", a_wins: float) -> None:
+def _show_fight(lineups: tuple["Lineup", "Lineup"], planned: "Fight", a_wins: float) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -79,3 +83,42 @@ def _show(lineups: tuple["Lineup", "Lineup"], planned: "Fight", a_wins: float) -
     console.print(table)
     console.print(f"If every K.O. roll fails that can, {verdict}".rstrip(".") + ".")
     console.print(f"Chance of winning: [bold]A {a_wins:.2%}[/], [bold]B {1 - a_wins:.2%}[/]")
+
+
+def score(
+    file: Annotated[Path, typer.Argument(help="The battle as JSON; - for standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Score one « 200 pour sang » battle, and show the working."""
+    from pbem.games.sang.admin.battle_file import read_battle_file
+    from pbem.reading.files import read_text
+
+    content = typer.get_binary_stream("stdin").read() if str(file) == "-" else read_file(file)
+    try:
+        battle = read_battle_file(read_text(content))
+    except PbemError as error:
+        raise PbemError(f"{file}: {error}") from None
+    if as_json:
+        show_json(battle.scores())
+    else:
+        _show_score(battle)
+
+
+def _show_score(battle: "BattleFile") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from pbem.games.sang.admin.battle_file import NAMES
+    from pbem.games.sang.orders.model import Report
+    from pbem.games.sang.report.score_explanation import outcome, score_tables
+    from pbem.translation import Translator
+
+    english, console = Translator(), Console(highlight=False, markup=False)
+    show(english(outcome(Report(battle=battle), NAMES)))
+    for side in score_tables(battle, NAMES, battle):
+        name, how, points = map(english, side.head)
+        table = Table(name, how, Column(points, justify="right"), box=box.SIMPLE_HEAD)
+        for row in side.rows:
+            table.add_row(*map(english, row), style="bold" if row is side.rows[-1] else None)
+        console.print(table)

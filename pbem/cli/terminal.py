@@ -1,4 +1,4 @@
-"""A spinner, and a bar for work that counts its steps. Only on a terminal, and gone afterwards."""
+"""Colour, a spinner and a progress bar on a terminal. In a pipe, lines stay plain and whole."""
 
 import sys
 from collections.abc import Iterator
@@ -10,13 +10,44 @@ import typer
 
 from pbem.cli.common import zine_of
 from pbem.progress import Progress, unwatched
+from pbem.rendering.text.layout import printable
 
 if TYPE_CHECKING:
     from pbem.office.zine.transaction import Zine
 
 
+class Screen:
+    """People's text is never taken for markup."""
+
+    def __init__(self) -> None:
+        from rich.console import Console
+
+        self._console = Console()
+
+    def line(self, text: str = "", style: str = "") -> None:
+        from rich.text import Text
+
+        self._console.print(Text(printable(text), style), soft_wrap=not self._console.is_terminal)
+
+    def item(self, label: str, text: str, style: str = "") -> None:
+        """A styled label, with its text hanging beside it."""
+        from rich.table import Table
+        from rich.text import Text
+
+        text = " ".join(printable(text).split("\n"))
+        if not self._console.is_terminal:
+            self.line(f"{label} {text}")
+            return
+        grid = Table.grid(padding=(0, 1))
+        grid.add_column(no_wrap=True)
+        grid.add_column(overflow="fold")
+        grid.add_row(Text(label, style), Text(text))
+        self._console.print(grid)
+
+
 @contextmanager
 def waiting(what: str) -> Iterator[Progress]:
+    """Shows a spinner, and a bar once the work counts its steps. Both are gone afterwards."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield unwatched
         return
