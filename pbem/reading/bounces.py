@@ -16,7 +16,7 @@ def failed_recipients(mail: Part) -> tuple[str, ...]:
     """The result is empty if the mail reports only a delay or a success."""
     reports = [part for part in mail.children if part.type.endswith("delivery-status")]
     blocks = [
-        read_head(block).headers
+        read_head(block)
         for report in reports
         for block in re.split(rb"\n\r?\n", report.content[:_REPORT_BYTES])
     ]
@@ -27,7 +27,7 @@ def failed_recipients(mail: Part) -> tuple[str, ...]:
             if block.keyword("action").startswith("fail")
         ]
     else:
-        named = mail.headers.first("x-failed-recipients").split(",")
+        named = mail.first("x-failed-recipients").split(",")
         named = named if any(named) else _from_prose(mail)
     found = (ADDRESS.search(text.rpartition(";")[2]) for text in named)
     return tuple(dict.fromkeys(address[0].lower() for address in found if address))
@@ -37,12 +37,12 @@ def _from_prose(mail: Part) -> list[str]:
     from flufl.bounce import scan_message  # slow to import
 
     logging.getLogger("flufl.bounce").disabled = True  # it logs a traceback for each odd mail
-    head = mail.headers.source[:_REPORT_BYTES].encode("ascii", "surrogateescape")
+    head = mail.source[:_REPORT_BYTES].encode("ascii", "surrogateescape")
     start = head + b"\n\n" + mail.start
     try:
         message = message_from_bytes(_LONG_LINE.sub(rb"\1", start.replace(b"\r", b"")))
         del message["from"]  # its detectors stumble over an empty or 8-bit sender
-        message["From"] = mail.headers.sender or "mailer-daemon"
+        message["From"] = mail.sender or "mailer-daemon"
         found = scan_message(message)
     except Exception:  # its detectors raise all sorts of errors on mail that they don't expect
         return []

@@ -1,70 +1,57 @@
 """The values of a mail's headers. Nothing here raises, however broken they are."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
-from email.errors import HeaderParseError
-from email.header import decode_header
+from email import policy
 from email.message import Message
-from email.policy import Compat32
-from email.utils import parsedate_to_datetime
+from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import cached_property
 
 from pbem.reading.charsets import clean, decode
 
 _LONGEST_VALUE = 4000  # the library takes quadratic time over parameters and encoded words
-_WORD = r"=\?[^?\s]++\?[bq]\?[^?]*+\?="
-_ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*+{_WORD})*", re.IGNORECASE)
 _TOKEN = re.compile(r'\\.?|[()"]|[^\\()"]+', re.DOTALL)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}")
 
 
-class _Policy(Compat32):
+class _Policy(policy.Compat32):
     """Gives each header as one line of text. The default policy raises on some real mail."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        value = _one_line(value[:_LONGEST_VALUE])
-        # The library knows a transfer encoding only if nothing else stands in its header.
-        return _keyword(value) if name.lower() == "content-transfer-encoding" else value
+        value = value[:_LONGEST_VALUE]
+        text = value if value.isascii() else decode(value.encode("ascii", "surrogateescape"))
+        return " ".join(text.split())
 
 
 POLICY = _Policy()
 
 
-class Headers:
-    """The headers of a mail or a part that was parsed with POLICY. Give names in lower case."""
-
-    def __init__(self, message: Message) -> None:
-        self._message = message
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._message
+class Headers(Message):
+    """The headers of a mail or a part. Give their names in lower case."""
 
     def all(self, name: str) -> list[str]:
-        """Every header of this name from the top down, each in full and on one line."""
-        return [_one_line(text) for key, text in self._message.raw_items() if key.lower() == name]
+        """Every header of this name from the top down, each in full and undecoded."""
+        return [text for key, text in self.raw_items() if key.lower() == name]
 
     def first(self, name: str) -> str:
-        return self._message.get(name, "")
+        return self.get(name, "")
 
     def keyword(self, name: str) -> str:
         """The value in lower case, without parameters and comments."""
-        return _keyword(self.first(name))
+        return re.split(r'[;\s"(]', self.first(name).lower().lstrip('"'))[0]
 
-    def parameter(self, name: str, key: str) -> str:
-        try:
-            value = self._message.get_param(key, "", name)
-        except (TypeError, ValueError):  # the pieces of a long value are numbered wrongly
-            return ""
-        if isinstance(value, str):
-            return value
-        charset, _language, text = value
-        return decode(text.encode("raw-unicode-escape"), charset or "")
+    def parameter(self, key: str, name: str = "content-type") -> str:
+        with suppress(TypeError, ValueError):  # the value is encoded wrongly
+            value = self.get_param(key, "", name)
+            return value if isinstance(value, str) else collapse_rfc2231_value(value)
+        return ""
 
     @cached_property
     def source(self) -> str:
         """All headers, undecoded."""
-        return "\n".join(f"{key}: {text}" for key, text in self._message.raw_items())
+        return "\n".join(f"{key}: {text}" for key, text in self.raw_items())
 
     @cached_property
     def subject(self) -> str:
@@ -74,9 +61,9 @@ class Headers:
     def sender(self) -> str:
         """The address in From, or an empty string if there are several."""
         values = self.all("from")
-        if not values or any(len(value) > _LONGEST_VALUE for value in values):
+        if sum(map(len, values)) > _LONGEST_VALUE:
             return ""
-        addresses = {address for value in values for address in _addresses(value)}
+        addresses = {found for value in self.get_all("from", []) for found in _addresses(value)}
         address = addresses.pop() if len(addresses) == 1 else ""
         return address if ADDRESS.fullmatch(address) else ""
 
@@ -94,38 +81,19 @@ class Headers:
 
     @property
     def date(self) -> datetime | None:
-        try:
+        with suppress(ValueError, OverflowError, IndexError, TypeError):
             date = parsedate_to_datetime(self.first("date")[:100])
             date = date if date.tzinfo else date.replace(tzinfo=UTC)
             date.astimezone(UTC)  # overflows at the ends of the calendar
-        except (ValueError, OverflowError, IndexError, TypeError):
-            return None
-        return date
+            return date
+        return None
 
 
 def decode_words(value: str) -> str:
     """A header's text on one line, with its encoded words (RFC 2047) decoded."""
-    return " ".join(clean(_ENCODED_WORDS.sub(_decode_run, value)).split())
-
-
-def _decode_run(run: re.Match[str]) -> str:
-    try:
-        pieces = decode_header(run[0])
-    except HeaderParseError:
-        return run[0]
-    return "".join(
-        data if isinstance(data, str) else decode(data, (charset or "").partition("*")[0])
-        for data, charset in pieces
-    )
-
-
-def _one_line(value: str) -> str:
-    text = value if value.isascii() else decode(value.encode("ascii", "surrogateescape"))
-    return " ".join(text.split())
-
-
-def _keyword(value: str) -> str:
-    return re.split(r'[;\s"]', without_comments(value).lower().strip(' "'))[0]
+    with suppress(ValueError):  # a word that is no text stays as it is
+        value = str(policy.default.header_factory("subject", value))
+    return " ".join(clean(value).split())
 
 
 def without_comments(value: str) -> str:

@@ -1,16 +1,17 @@
-"""A mail as it was read."""
+"""A mail as it was read, and the limits on reading it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from pbem.lines import Line
+from pbem.lines import Line, Origin
 
 MAX_MAIL_BYTES = 30_000_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_PARTS = 200
 MAX_DEPTH = 20
-MAX_TAGS = 40_000  # of HTML, apart from <br>
+MAX_TAGS = 25_000  # of HTML; the parser takes quadratic time over nested ones
 
 
 class Kind(StrEnum):
@@ -37,6 +38,42 @@ class OverLimit(Exception):
 
     def __init__(self, obstacle: Obstacle) -> None:
         self.obstacle = obstacle
+
+
+_LIMITS = {
+    "parts": (MAX_PARTS, Obstacle.TOO_MANY_PARTS),
+    "parsed bytes": (3 * MAX_MAIL_BYTES, Obstacle.TOO_LARGE),  # an encoded mail is parsed anew
+    "parsed lines": (600_000, Obstacle.TOO_MUCH_TEXT),  # 30 MB of attachments have about 400,000
+    "header bytes": (MAX_TEXT_BYTES, Obstacle.TOO_MUCH_TEXT),
+    "text bytes": (MAX_TEXT_BYTES, Obstacle.TOO_MUCH_TEXT),
+    "text lines": (250_000, Obstacle.TOO_MUCH_TEXT),
+    "tags": (MAX_TAGS, Obstacle.TOO_MUCH_TEXT),
+}
+
+
+class Budget(Counter[str]):
+    """How much of each limit a mail has used."""
+
+    def spend(self, what: str, amount: int) -> None:
+        self[what] += amount
+        most, obstacle = _LIMITS[what]
+        if self[what] > most:
+            raise OverLimit(obstacle)
+
+
+@dataclass(slots=True)
+class RawLine:
+    """A line while its origin is being worked out."""
+
+    text: str  # without quote marks
+    origin: Origin = Origin.NEW
+    opens_old: bool = False  # the markup says that an earlier mail begins here
+    in_signature: bool = False  # it stands in an HTML signature element
+    pictures: tuple[str, ...] = ()  # the `src` of each picture in this line
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.text.strip()
 
 
 @dataclass(frozen=True)

@@ -4,32 +4,25 @@ import binascii
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email.message import Message
 from email.parser import BytesParser
 from functools import cached_property
 from typing import Any
 
-from pbem.reading.charsets import decode
 from pbem.reading.headers import POLICY, Headers, decode_words
-from pbem.reading.mail import (
-    MAX_DEPTH,
-    MAX_MAIL_BYTES,
-    MAX_PARTS,
-    MAX_TEXT_BYTES,
-    Obstacle,
-    OverLimit,
-)
-from pbem.reading.smime import signed_content
+from pbem.reading.mail import MAX_DEPTH, MAX_TEXT_BYTES, Budget, Obstacle, OverLimit
 
-# The parser's time and memory grow with the lines. 30 MB of attachments have about 400,000.
-_MOST_LINES = 1_200_000
 _HEADER_START = re.compile(rb"From |[!-9;-~]++[ \t]*+:")
 _HEADER_END = re.compile(rb"\n\r*+\n")
+_PADDED = re.compile(r"\n(?:(?<==\n)|(?<==\r\n))")
 _NO_HEADER = re.compile(rb"^(?![!-9;-~]++:|[ \t]).*+(?:\n[ \t].*+)*+\n", re.MULTILINE)
-_SPACED_NAME = re.compile(rb"^([!-9;-~]++)[ \t]++:", re.MULTILINE)
+
+_SIGNED_DATA = bytes.fromhex("2a864886f70d010702")
+_DATA = bytes.fromhex("2a864886f70d010701")
+_OCTETS, _IDENTIFIER, _CONSTRUCTED = 0x04, 0x06, 0x20
+_MOST_ELEMENTS = 30_000  # programs write S/MIME in chunks of 1,000 bytes or more
 
 
-class Part(Message):
+class Part(Headers):
     """A whole mail or one of its parts."""
 
     depth = 0
@@ -38,51 +31,31 @@ class Part(Message):
     def __init__(self) -> None:
         super().__init__(POLICY)
         self.children: list[Part] = []
-
-    @cached_property
-    def headers(self) -> Headers:
-        return Headers(self)
+        self.budget = Budget()  # all parts of a mail share one
 
     @cached_property
     def type(self) -> str:
-        declared = self.headers.keyword("content-type")
+        declared = self.keyword("content-type")
         return declared if "/" in declared else self.get_default_type()
 
     @cached_property
     def filename(self) -> str:
-        """The file's name in lower case, or an empty string."""
-        name = self.headers.parameter("content-disposition", "filename")
-        return decode_words(name or self.parameter("name")).lower()
-
-    @property
-    def is_attached(self) -> bool:
-        return self.headers.keyword("content-disposition") == "attachment"
+        name = self.parameter("filename", "content-disposition") or self.parameter("name")
+        return decode_words(name[:500]).lower()
 
     @property
     def is_mail(self) -> bool:
         return self.type in ("message/rfc822", "message/global") or self.filename.endswith(".eml")
 
-    @property
-    def is_smime(self) -> bool:
-        return self.type.endswith("pkcs7-mime") or self.filename.endswith(".p7m")
-
     @cached_property
     def content(self) -> bytes:
         """The body without its transfer encoding."""
-        if self["content-transfer-encoding"] == "base64" and self.type.startswith("text/"):
-            # Some programs pad every line, and the library would stop at the first padding.
+        if self.keyword("content-transfer-encoding") == "base64" and not self.children:
+            # Some programs pad every line, and the library would drop all but the first in silence.
             with suppress(ValueError, LookupError, TypeError):
-                runs = re.split(r"(?<==)\s", str(self.get_payload()))
-                return b"".join(map(binascii.a2b_base64, runs))
+                return b"".join(map(binascii.a2b_base64, _PADDED.split(str(self.get_payload()))))
         content = self.get_payload(decode=True)
         return content if isinstance(content, bytes) else b""
-
-    @cached_property
-    def text(self) -> str:
-        return decode(self.content, self.parameter("charset"))
-
-    def parameter(self, key: str) -> str:
-        return self.headers.parameter("content-type", key)
 
     def parts(self) -> Iterator["Part"]:
         """This part and all those inside it."""
@@ -95,12 +68,15 @@ class Part(Message):
     def attach(self, payload: Any) -> None:
         if self.depth >= MAX_DEPTH:
             raise OverLimit(Obstacle.TOO_DEEP)
-        payload.depth = self.depth + 1
+        self.budget.spend("parts", 1)
+        payload.depth, payload.budget = self.depth + 1, self.budget
         self.children.append(payload)
 
     def get_content_type(self) -> str:
-        # The parser would open an attached mail without undoing its transfer encoding.
-        return "application/octet-stream" if self.type.startswith("message/") else self.type
+        # The parser would open a report, and a mail without undoing its transfer encoding.
+        encoded = self.keyword("content-transfer-encoding") in ("base64", "quoted-printable")
+        closed = self.type.startswith("message/") and (encoded or not self.is_mail)
+        return "application/octet-stream" if closed else self.type
 
     def get_boundary(self, failobj: Any = None) -> Any:
         return self.parameter("boundary").rstrip() or failobj
@@ -116,52 +92,56 @@ def split_head(data: bytes) -> tuple[bytes, bytes]:
 
 def read_head(head: bytes) -> Part:
     """A mail with these headers and no body."""
-    part = Part()
-    BytesParser(lambda: part, policy=POLICY).parsebytes(_mended(head), headersonly=True)
-    return part
+    mail = Part()
+    BytesParser(lambda: mail, policy=POLICY).parsebytes(_well_formed(head), headersonly=True)
+    return mail
 
 
-def _mended(head: bytes) -> bytes:
+def parse(head: bytes, body: bytes, mail: Part) -> Part:
+    """Fills an empty Part, and opens the mails in it. Raises OverLimit once a limit is passed."""
+    data = _well_formed(head) + body.replace(b"\r\r\n", b"\r\n")
+    mail.budget.spend("parsed bytes", len(data))
+    mail.budget.spend("parsed lines", data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n"))
+    unused = [mail]  # the parser asks for the mail itself first, and then for each part
+    BytesParser(lambda: unused.pop() if unused else Part(), policy=POLICY).parsebytes(data)
+    for part in list(mail.parts()):
+        mail.budget.spend("header bytes", len(part.source) + 1)
+        is_smime = part.type.endswith("pkcs7-mime") or part.filename.endswith(".p7m")
+        if inner := part.content if part.is_mail else is_smime and _signed_content(part.content):
+            part.attach(Part())
+            parse(*split_head(inner), part.children[-1])
+    return mail
+
+
+def _well_formed(head: bytes) -> bytes:
     """Drops malformed lines, because the parser would take the first for the body's start."""
-    head = _SPACED_NAME.sub(rb"\1:", head.replace(b"\r", b" "))
-    return _NO_HEADER.sub(b"", head + b"\n") + b"\n"
+    return _NO_HEADER.sub(b"", head.replace(b"\r", b" ") + b"\n") + b"\n"
 
 
-class Parser:
-    """Parses one mail and the mails inside it. It raises OverLimit as soon as a limit is passed."""
+def _signed_content(data: bytes) -> bytes:
+    """The mail in opaque-signed S/MIME (RFC 5652), unless it is encrypted or damaged.
 
-    def __init__(self) -> None:
-        self._parts = self._lines = self._bytes = self._header_bytes = 0
-
-    def parse(self, head: bytes, body: bytes, parent: Part | None = None) -> Part:
-        self._count(head, body)
-        mail = self._new_part()
-        if parent is not None:
-            parent.attach(mail)
-        unused = [mail]  # the parser asks for the mail itself first, and then for each part
-        parser = BytesParser(lambda: unused.pop() if unused else self._new_part(), policy=POLICY)
-        parser.parsebytes(_mended(head) + body.replace(b"\r\r\n", b"\r\n"))
-        for part in list(mail.parts()):
-            self._header_bytes += len(part.headers.source)
-            if self._header_bytes >= MAX_TEXT_BYTES:
-                raise OverLimit(Obstacle.TOO_MUCH_TEXT)
-            if part.is_mail and part.content:
-                self.parse(*split_head(part.content), part)
-            elif part.is_smime and (inner := signed_content(part.content)):
-                self.parse(*split_head(inner), part)
-        return mail
-
-    def _count(self, head: bytes, body: bytes) -> None:
-        # Each attached mail is parsed anew, so nesting must not multiply a large one.
-        self._bytes += len(body)
-        self._lines += body.count(b"\n") + body.count(b"\r") - body.count(b"\r\n")
-        if self._bytes > 4 * MAX_MAIL_BYTES:
-            raise OverLimit(Obstacle.TOO_LARGE)
-        if self._lines > _MOST_LINES or len(head) >= MAX_TEXT_BYTES:
-            raise OverLimit(Obstacle.TOO_MUCH_TEXT)
-
-    def _new_part(self) -> Part:
-        if self._parts > MAX_PARTS:  # the mail itself is not one of its parts
-            raise OverLimit(Obstacle.TOO_MANY_PARTS)
-        self._parts += 1
-        return Part()
+    The content is the run of octet strings after the identifier for "data", so a flat walk
+    that steps into every constructed element finds it, with definite lengths or without.
+    """
+    position = 0
+    identifiers: list[bytes] = []
+    chunks: list[bytes] = []
+    for _ in range(_MOST_ELEMENTS):
+        if position + 2 > len(data):
+            break
+        tag, length = data[position : position + 2]
+        position += 2
+        if length >= 0x80:
+            size = length - 0x80
+            length = int.from_bytes(data[position : position + size])
+            position += size
+        if tag == _OCTETS and identifiers[-1:] == [_DATA]:
+            chunks.append(data[position : position + length])
+        elif chunks:
+            return b"".join(chunks) if identifiers[0] == _SIGNED_DATA else b""
+        elif tag == _IDENTIFIER:
+            identifiers.append(data[position : position + length])
+        if not tag & _CONSTRUCTED:
+            position += length
+    return b""

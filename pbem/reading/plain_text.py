@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pbem.reading.charsets import clean
-from pbem.reading.raw_line import RawLine
+from pbem.reading.mail import RawLine
+from pbem.reading.mime import Part
 
 # Phones add such a link to whatever they take for a phone number or a date.
 _LINK = re.compile(r"<(?:tel|callto|x-apple-data-detectors):[^<>\n]{0,200}>")
 _EMPTY_LINES = re.compile(r"\n{5,}")  # more than three empty lines in a row add no meaning
 
 
-def plain_lines(text: str, *, flowed: bool, delete_space: bool) -> list[RawLine]:
+def plain_lines(part: Part, text: str) -> list[RawLine]:
     text = _EMPTY_LINES.sub("\n" * 4, _LINK.sub("", clean(text)))
-    texts: Iterable[str] = text.removesuffix("\n").split("\n")
-    if flowed:
-        texts = _unflowed(texts, delete_space)
+    texts: Iterable[str] = text.removesuffix("\n").split("\n") if text else []
+    if part.parameter("format").lower() == "flowed":
+        texts = _unflowed(texts, delete_space=part.parameter("delsp").lower() == "yes")
     return [RawLine(text) for text in texts]
 
 

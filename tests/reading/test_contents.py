@@ -81,7 +81,7 @@ def large(size):
 
 
 def tagged(count):
-    return html(f"{ORDER}<br>" + "<wbr>" * count)
+    return html(ORDER + "<br>" * count)
 
 
 @pytest.mark.parametrize(

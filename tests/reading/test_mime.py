@@ -37,7 +37,7 @@ def test_an_attached_mail_is_opened_even_in_base64():
     ("name", "obstacles"),
     [
         ("name*0*=utf-8''Z%C3%BCge; name*1=.pdf", (Obstacle.DOCUMENT,)),
-        ("name*=idna''Z%FCge.pdf", (Obstacle.DOCUMENT,)),
+        ("name*=idna''Z%FCge.pdf", ()),
         ('name="=?utf-8?q?Z=C3=BCge=2Epdf?="', (Obstacle.DOCUMENT,)),
         ("name*=a; name*0=b", ()),
         ('name="=?utf-8?b?a?="', ()),
@@ -51,10 +51,11 @@ def test_an_encoded_file_name_is_read_and_a_broken_one_is_ignored(name, obstacle
     ("body", "obstacle"),
     [
         (b"Content-Type: message/rfc822\n\n" * 2000, Obstacle.TOO_DEEP),
-        (part(b"\n" * 1_200_001, "image/png"), Obstacle.TOO_MUCH_TEXT),
+        (part(b"\n" * 600_001, "image/png"), Obstacle.TOO_MUCH_TEXT),
+        (part("a\n" * 250_001), Obstacle.TOO_MUCH_TEXT),
         (html("<a " + "x " * 5001 + ">"), Obstacle.TOO_MUCH_TEXT),
     ],
-    ids=["attached mails", "lines", "attributes"],
+    ids=["attached mails", "lines", "lines of text", "attributes"],
 )
 def test_what_would_exhaust_a_parser_is_refused(body, obstacle):
     mail = read(body)

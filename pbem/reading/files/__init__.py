@@ -33,15 +33,13 @@ def read_table(
     read = workbook_table if is_workbook(data) else csv_table
     (header_line, header), *records = read(data, known)
     records = [(line, cells) for line, cells in records if cells != header]
-    filled = set()
     for line, cells in records:
         for index, cell in enumerate(cells):
             if cell and not header[index]:
                 raise PbemError(
                     f"Line {line}: {cell!r} is in column {index + 1}, which has no heading."
                 )
-            if cell:
-                filled.add(index)
+    filled = {index for _, cells in records for index, cell in enumerate(cells) if cell}
     keys = known.keys_of(header, filled, header_line)
     rows = (
         Row(line, {key: cell for key, cell in zip(keys, cells, strict=False) if key and cell})

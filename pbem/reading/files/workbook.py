@@ -1,9 +1,11 @@
 """The table in an .xlsx or .ods workbook."""
 
 import io
-import zipfile
+import re
+import zlib
 from collections.abc import Iterator
 from datetime import datetime, time
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
@@ -13,7 +15,10 @@ from pbem.reading.files.columns import HEADER_WITHIN, Columns, Table
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_BYTES = 100_000_000  # unpacked
-_MOST_CELLS = 2_000_000  # from A1 to the last filled row and column, over all sheets
+_MOST_CELLS = 2_000_000  # from A1 to the last filled row and column of a sheet
+_TAG = re.compile(rb"<(?:\w+:)?(c|table|table-row|table-cell)(?![\w-])([^<>]*+)>")
+_SHEET = re.compile(r"content\.xml|xl/worksheets/[^/]+")
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, RuntimeError, ValueError, OSError, EOFError)
 _PROTECTED = (
     "This spreadsheet has a password, or is in the old .xls format. "
     "Save it as .xlsx or CSV, without a password."
@@ -51,31 +56,50 @@ def _sheets(data: bytes) -> Iterator[tuple[str, Table]]:
     if data.startswith(_OLD_OFFICE):
         raise PbemError(_PROTECTED)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
                 raise PbemError(_TOO_LARGE)
+            sheets = filter(_SHEET.fullmatch, archive.namelist())
+            if any(_reaches_too_far(archive.read(name)) for name in sheets):
+                raise PbemError(_TOO_LARGE)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        cells = 0
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 continue
             sheet = workbook.get_sheet_by_name(about.name)
-            last_row, last_column = sheet.end or (0, 0)
-            cells += (last_row + 1) * (last_column + 1)
-            if cells > _MOST_CELLS:
-                raise PbemError(_TOO_LARGE)
             rows = (
                 [_as_typed(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)
             )
             yield about.name, [(line, row) for line, row in enumerate(rows, start=1) if any(row)]
     except PasswordError:
         raise PbemError(_PROTECTED) from None
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-        if "limit" in str(error):
-            raise PbemError(_TOO_LARGE) from None
+    except _DAMAGE:
         raise PbemError(
             "This file is damaged, or is no .xlsx or .ods spreadsheet. Save it again, or as CSV."
         ) from None
+
+
+def _reaches_too_far(xml: bytes) -> bool:
+    """The library reserves memory for each cell up to the last filled one, however few are used."""
+    row = column = height = width = 0
+    for name, attributes in (tag.groups() for tag in _TAG.finditer(xml)):
+        # An .xlsx file names each cell's place, and an .ods file counts repeated rows and cells.
+        repeated = re.search(rb'-repeated="(\d+)"', attributes)
+        count = int(repeated[1]) if repeated else 1
+        if place := re.search(rb'\br="([A-Z]{1,3})(\d+)"', attributes):
+            letters = enumerate(reversed(place[1]))
+            row, column = int(place[2]), sum((sign - 64) * 26**n for n, sign in letters)
+        elif name == b"table":
+            row = height = width = 0
+        elif name == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+        if b"value-type" in attributes or (place and not attributes.endswith(b"/")):
+            height, width = max(height, row), max(width, column)
+            if height * width > _MOST_CELLS:
+                return True
+    return False
 
 
 def _as_typed(cell: object) -> str:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pbem.lines import Origin
 from pbem.marks import GUTTER
 from pbem.reading.charsets import clean
-from pbem.reading.html.elements import Document, Tag
-from pbem.reading.html.styles import Look, StyleSheet, opens_earlier_mail
-from pbem.reading.raw_line import RawLine
+from pbem.reading.html.document import Tag, parse_html
+from pbem.reading.html.styles import Look, hiding_rules, opens_earlier_mail
+from pbem.reading.mail import RawLine
 
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|div|fieldset|figure|footer"
@@ -28,22 +28,25 @@ class _Element:
 
 def html_lines(source: str) -> list[RawLine]:
     """Hidden text comes last, so that lines which the writer saw together stay together."""
-    document = Document(source)
-    page = _Page(StyleSheet(document.style_sheets()))
-    for item in document.walk():
-        if isinstance(item, Tag):
-            page.start(item)
-        elif item is None:
+    tree = parse_html(source)
+    page = _Page(hiding_rules("".join(node.text() for node in tree.tags("style"))))
+    waiting = [tree.root]  # None ends an element; nesting may be too deep for recursion
+    while waiting:
+        node = waiting.pop()
+        if node is None:
             page.end()
-        else:
-            page.write(item)
+        elif node.is_text_node:
+            page.write(node.text_content or "")
+        elif node.is_element_node and node.tag not in ("script", "style", "title", "xml"):
+            page.start(Tag(node))
+            waiting += [None, *reversed(list(node.iter(include_text=True)))]
     return page.finish()
 
 
 class _Page:
     """Collects lines as a browser would break them. A table's row is one line with tabs."""
 
-    def __init__(self, sheet: StyleSheet) -> None:
+    def __init__(self, sheet: dict[str, str]) -> None:
         self._lines: list[RawLine] = []
         self._line = RawLine("")
         self._pieces: list[str] = []
@@ -68,7 +71,7 @@ class _Page:
 
     def _lay_out(self, tag: Tag, element: _Element, parent: _Element) -> None:
         attributes = tag.attributes
-        if tag.name in ("table", "tr") or element.look.quoted != parent.look.quoted:
+        if tag.name in ("table", "tr") or element.look.origin != parent.look.origin:
             self._end_line()
         elif _BLOCK.fullmatch(tag.name):
             self._break()
@@ -76,7 +79,7 @@ class _Page:
             case "br":
                 self._break(even_if_empty=True)
             case "hr":
-                self._lines.append(RawLine("____", _origin(element.look)))
+                self._lines.append(RawLine("____", element.look.origin))
             case "p":
                 styling = attributes.get("class", "") + attributes.get("style", "")
                 element.spaced = not (_NO_MARGIN.search(styling) or self._open["li"])
@@ -101,11 +104,9 @@ class _Page:
     def end(self) -> None:
         element = self._stack.pop()
         self._open[element.name] -= 1
-        if not element.look.unseen:
-            self._close(element)
-
-    def _close(self, element: _Element) -> None:
-        if element.name in ("table", "tr") or element.look.quoted != self._stack[-1].look.quoted:
+        if element.look.unseen:
+            return
+        if element.name in ("table", "tr") or element.look.origin != self._stack[-1].look.origin:
             self._end_line()
         elif _BLOCK.fullmatch(element.name):
             self._break()
@@ -136,7 +137,7 @@ class _Page:
             if breaks := self._waiting_breaks:
                 self._end_line()
                 self._cell_has_lines = True
-                self._lines += [RawLine("", _origin(look)) for _ in range(breaks - 1)]
+                self._lines += [RawLine("", look.origin) for _ in range(breaks - 1)]
             self._set_origin(look)
             text, self._number = self._number + text, ""
             self._has_text = self._cell_has_text = True
@@ -144,14 +145,14 @@ class _Page:
 
     def _set_origin(self, look: Look) -> None:
         if not self._has_text:
-            self._line.origin, self._line.in_signature = _origin(look), look.signature
+            self._line.origin, self._line.in_signature = look.origin, look.signature
 
     def _break(self, *, even_if_empty: bool = False) -> None:
         if self._open["td"] or self._open["th"]:
             if self._cell_has_text:
                 self._waiting_breaks = max(1, self._waiting_breaks + even_if_empty)
         elif even_if_empty and not self._has_text and not self._pictures:
-            self._lines.append(RawLine("", _origin(self._stack[-1].look)))
+            self._lines.append(RawLine("", self._stack[-1].look.origin))
         else:
             self._end_line()
 
@@ -171,7 +172,3 @@ class _Page:
         self._end_line()
         hidden = (" ".join(clean(text).split()) for text in "".join(self._hidden).split("\0"))
         return self._lines + [RawLine(text, Origin.HIDDEN) for text in hidden if text]
-
-
-def _origin(look: Look) -> Origin:
-    return Origin.QUOTED if look.quoted else Origin.NEW

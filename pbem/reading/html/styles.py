@@ -1,9 +1,10 @@
 """What an HTML element does to the text inside it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pbem.reading.html.elements import Tag
+from pbem.lines import Origin
+from pbem.reading.html.document import Tag
 
 _QUOTES = {"quote", "quoted-content"}  # GMX and WEB.DE
 # These classes and IDs begin an earlier mail. They look like no quote, so people may type in them.
@@ -29,29 +30,29 @@ _FONT_SIZE = re.compile(r"(?:^|;)font-size:(0(?![.\d]*[1-9])|1px)?")
 _STRUCK = re.compile(r"text-decoration(?:-line)?:[^;]{0,60}line-through")
 _BAR = re.compile(r"border-left:(?!0)[^;]{0,40}solid")  # a quote bar, or just a style
 _KEEPS_BREAKS = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
-_SELECTOR = re.compile(r"[a-z]*\.([\w-]+)|#([\w-]+)")
+_SELECTOR = re.compile(r"[a-z]*[.#]([\w-]+)")
+_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
+_AT_RULE = re.compile(r"@media[^{}@]*+\{(?:[^{}]*+\{[^{}]*+\})*+")  # for some screens only
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
     """How the text in an element is shown. Inner elements inherit it."""
 
-    quoted: bool = False
+    origin: Origin = Origin.NEW
     unseen: bool = False
     tiny: bool = False  # unlike the others, an inner element can undo this
     struck: bool = False
     signature: bool = False
     keeps_breaks: bool = False
 
-    def inside(self, tag: Tag, sheet: "StyleSheet") -> "Look":
-        if not tag.attributes and tag.name in ("div", "p", "span", "td", "tr"):
-            return self
+    def inside(self, tag: Tag, sheet: dict[str, str]) -> "Look":
         names = _names(tag)
-        style = sheet.style_of(names) + _squeezed(tag.attributes.get("style", ""))
+        style = "".join(sheet.get(name, "") for name in names)
+        style += _squeezed(tag.attributes.get("style", ""))
         size = _FONT_SIZE.search(style)
-        return replace(
-            self,
-            quoted=self.quoted or _is_quote(tag, style),
+        return Look(
+            origin=Origin.QUOTED if _is_quote(tag, style) else self.origin,
             unseen=self.unseen or _is_unseen(tag, style),
             tiny=bool(size[1]) if size else self.tiny,
             struck=self.struck or tag.name in ("s", "strike", "del") or bool(_STRUCK.search(style)),
@@ -64,37 +65,19 @@ class Look:
         )
 
 
-class StyleSheet:
-    """The plain class and ID rules that hide or strike out text."""
-
-    def __init__(self, sources: list[str]) -> None:
-        self._styles: dict[str, str] = {}
-        for source in sources:
-            self._read(source)
-
-    def _read(self, source: str) -> None:
-        depth, selectors = 0, ""
-        for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", source):
-            if brace == "{":
-                depth, selectors = depth + 1, text
-            elif brace:
-                if depth == 1:  # rules inside @media apply to some screens only
-                    self._add(selectors, _squeezed(text))
-                depth, selectors = max(depth - 1, 0), ""
-
-    def _add(self, selectors: str, style: str) -> None:
+def hiding_rules(sheet: str) -> dict[str, str]:
+    """The style of each class and ID that a style sheet hides or strikes out."""
+    styles = {}
+    for selectors, text in _RULE.findall(_AT_RULE.sub("", sheet.lower())):
+        style = _squeezed(text)
         if found := _UNSEEN.search(style) or _STRUCK.search(style):
-            for selector in selectors.rpartition("*/")[2].replace("<!--", "").lower().split(","):
+            for selector in selectors.rpartition("*/")[2].replace("<!--", "").split(","):
                 if named := _SELECTOR.fullmatch(selector.strip()):
-                    self._styles[named[1] or named[2]] = found[0][:100] + ";"
-
-    def style_of(self, names: set[str]) -> str:
-        return "".join(self._styles.get(name, "") for name in names)
+                    styles[named[1]] = found[0] + ";"
+    return styles
 
 
 def opens_earlier_mail(tag: Tag) -> bool:
-    if not tag.attributes:
-        return False
     barred = tag.name == "div" and _BAR.search(_squeezed(tag.attributes.get("style", "")))
     return bool(barred or _names(tag) & _EARLIER_MAIL)
 

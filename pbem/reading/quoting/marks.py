@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from pbem.lines import Origin
-from pbem.reading.raw_line import RawLine
+from pbem.reading.mail import RawLine
 
 _MARKS = re.compile(r"[ \t]*+(?:>|&gt;)(?: ?(?:>|&gt;))*+ ?")
 _INITIALS = re.compile(r" ?[A-Z]{1,3}>++ ?")  # as The Bat! quotes

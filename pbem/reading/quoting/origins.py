@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pbem.lines import Origin
+from pbem.reading.mail import RawLine
 from pbem.reading.quoting.marks import read_marks
 from pbem.reading.quoting.openings import (
     LOOK_AHEAD,
@@ -14,7 +15,6 @@ from pbem.reading.quoting.openings import (
 )
 from pbem.reading.quoting.own_print import mark_print
 from pbem.reading.quoting.signatures import mark_signatures
-from pbem.reading.raw_line import RawLine
 
 _MAY_OPEN = re.compile(r"[:：@]|[-‐_=—─]{2}|message|nachricht|mail", re.IGNORECASE)
 _WRAPPED_QUOTE = 70  # the least width at which programs wrap a quoted line

@@ -8,8 +8,8 @@ import re
 
 from pbem.lines import Origin
 from pbem.marks import GUTTER, SIGNET
+from pbem.reading.mail import RawLine
 from pbem.reading.quoting.openings import may_hold_order
-from pbem.reading.raw_line import RawLine
 
 _PRINT_WIDTH = 72
 _LINEUP = 12  # the numbers in a line-up

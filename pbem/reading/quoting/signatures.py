@@ -3,7 +3,7 @@
 import re
 
 from pbem.lines import Origin
-from pbem.reading.raw_line import RawLine
+from pbem.reading.mail import RawLine
 
 _SENT = (
     r"sent|gesendet|versendet|envoyé|verzonden|verstuurd|enviado|inviato|wysłane|skickat|sendt"

@@ -5,7 +5,7 @@ from pbem.reading.files import Row, read_table, read_text
 
 COLUMNS = {"email": ["E-Mail"], "boxer": ["boxeur"], "strength": ["Stärke", "force"]}
 JURGEN = {"email": "uwe@example.net", "boxer": "Jürgen", "strength": "72,5"}
-ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16"]
 
 
 def table(text, encoding="utf-8"):
@@ -36,6 +36,13 @@ def test_a_spreadsheets_export_gives_the_same_rows(encoding, delimiter):
 )
 def test_other_habits_change_no_value(text):
     assert [row.values for row in table(text)] == [JURGEN]
+
+
+def test_utf_16_needs_the_mark_that_notepad_and_excel_write():
+    text = "email;boxer;force\nuwe@example.net;Jürgen;72,5"
+    assert table("\ufeff" + text, "utf-16-be") == [Row(2, JURGEN)]
+    with pytest.raises(PbemError, match="not a text file"):
+        table(text, "utf-16-be")
 
 
 def test_empty_values_and_columns_marked_as_the_gms_own_are_left_out():

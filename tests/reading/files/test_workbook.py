@@ -151,3 +151,26 @@ def test_a_damaged_workbook_gives_the_right_rows_or_a_message(workbook):
         data[dice.randrange(4, len(data))] = dice.randrange(256)
         with contextlib.suppress(PbemError):
             assert table(bytes(data)) == [Row(2, JURGEN)]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        {"xl/worksheets/a.xml": '<c r="A1"><v>1</v></c><c s="1" r="ZZ100000"><v>1</v></c>'},
+        {
+            "content.xml": '<table:table-row table:number-rows-repeated="99999"/><table:table-row>'
+            f'<table:table-cell table:number-columns-repeated="701"/>{ods_cell(1)}'
+        },
+    ],
+)
+def test_a_stray_cell_far_out_is_refused_before_the_workbook_is_opened(sheet):
+    with pytest.raises(PbemError, match="too large"):
+        table(zipped(sheet))
+
+
+def test_cells_that_are_only_formatted_take_no_room():
+    with zipfile.ZipFile(io.BytesIO(xlsx(Stall=ROSTER))) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    empty = b'<row><c r="ZZ100000" s="1"/></row></sheetData>'
+    files = {name: xml.replace(b"</sheetData>", empty) for name, xml in files.items()}
+    assert table(zipped(files)) == [Row(2, JURGEN)]
