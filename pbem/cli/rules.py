@@ -110,8 +110,8 @@ def _show_score(battle: "BattleFile") -> None:
     from rich.table import Column, Table
 
     from pbem.games.sang.admin.battle_file import NAMES
-    from pbem.games.sang.orders.model import Report
     from pbem.games.sang.report.score_explanation import outcome, score_tables
+    from pbem.games.sang.state import Report
     from pbem.translation import Translator
 
     english, console = Translator(), Console(highlight=False, markup=False)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, Field
 
-from pbem.text import Text, _
+from pbem.text import Text, Words, _
 
 LARGEST = 9999
 GENERALS = range(2, 5)  # so that the commander is worth 4 to 9
@@ -32,6 +32,16 @@ class Losses(BaseModel, frozen=True, extra="forbid"):
     commander: bool = False
     baggage: Count = 0
     sunk: tuple[Cargo, ...] = ()
+
+    @property
+    def on_land(self) -> dict[Cargo, int]:
+        return {
+            "element": self.elements,
+            "commander": int(self.commander),
+            "sub": self.subs,
+            "ally": self.allies,
+            "baggage": self.baggage,
+        }
 
 
 class March(BaseModel, frozen=True, extra="forbid"):
@@ -64,11 +74,7 @@ class Battle(BaseModel, frozen=True, extra="forbid"):
 
 
 def faults(battle: Battle, names: Mapping[Seat, str]) -> list[Text]:
-    return [
-        fault
-        for seat in SEATS
-        for fault in _of_side(battle.side(seat), names[seat], won=battle.winner == seat)
-    ]
+    return [fault for seat in SEATS for fault in _of_side(battle, seat, names[seat])]
 
 
 def army_fault(army: Army, name: str) -> Text | None:
@@ -82,23 +88,18 @@ def army_fault(army: Army, name: str) -> Text | None:
     )
 
 
-def _of_side(side: Side, name: str, *, won: bool) -> Iterator[Text]:
+def _of_side(battle: Battle, seat: Seat, name: str) -> Iterator[Text]:
+    side = battle.side(seat)
     if fault := army_fault(side, name):
         yield fault
+    figures: dict[str, Words] = {"name": name, "lost": side.ee_lost, "ee": side.ee}
     if side.ee_lost > side.ee:
-        yield _(
-            "{name} cannot have lost {lost} EE out of {ee}.",
-            name=name,
-            lost=side.ee_lost,
-            ee=side.ee,
-        )
-    elif won and 2 * side.ee_lost >= side.ee:
+        yield _("{name} cannot have lost {lost} EE out of {ee}.", **figures)
+    elif battle.winner == seat and 2 * side.ee_lost >= side.ee:
         yield _(
             "{name} cannot have won with {lost} of {ee} EE lost: an army breaks at half. If both "
             "broke together, it is a draw.",
-            name=name,
-            lost=side.ee_lost,
-            ee=side.ee,
+            **figures,
         )
     lost = side.lost
     for what, gone, most in (

@@ -55,9 +55,8 @@ def _report(writer: Player, opponent: Player, ending: int, chance: Random) -> st
     pattern, *outcomes, commander = _STYLES.get(writer.name, _USUAL_STYLE)
     figures: list[int] = []
     for player, broken in ((writer, ending == _LOST), (opponent, ending == _WON)):
-        lost = int(
-            player.army.ee * (chance.uniform(0.52, 0.6) if broken else chance.uniform(0.1, 0.45))
-        )
+        share = chance.uniform(0.52, 0.6) if broken else chance.uniform(0.1, 0.45)
+        lost = int(player.army.ee * share)
         figures += [lost, lost - chance.randint(0, 4), chance.randint(0, 2) if broken else 0]
     fallen = commander if ending == _WON and chance.random() < 0.5 else ""
     return pattern.format(

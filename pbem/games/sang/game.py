@@ -1,26 +1,23 @@
 """« 200 pour sang » as the office sees it. The work is done in the modules beside this one."""
 
 from collections.abc import Sequence, Set
-from datetime import datetime
 
 from pbem.document import Block
-from pbem.games.contract import Entry, Finding, Json, Notice, Outcome, PlayerId
+from pbem.games.contract import Entry, Json, Notice, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
-from pbem.games.sang.disputes import decide
+from pbem.games.sang.disputes import decision_for
 from pbem.games.sang.letters import manual, receipts
 from pbem.games.sang.orders import claims, quoted_form
-from pbem.games.sang.orders.model import Order
 from pbem.games.sang.report import section
 from pbem.games.sang.report.record import inputs_of, pairings, public_record, replay
 from pbem.games.sang.report.story import story
 from pbem.games.sang.scoring import plain
 from pbem.games.sang.settings import Settings, Terms
-from pbem.games.sang.state import SangRound, State
+from pbem.games.sang.state import REPORT, Order, SangRound, State
 from pbem.games.sang.turn import play
 from pbem.games.seats import SeatedGame
-from pbem.lines import Line
-from pbem.text import Words, _
+from pbem.text import _
 
 
 class Sang(SeatedGame[Settings, State, Order]):
@@ -35,11 +32,14 @@ class Sang(SeatedGame[Settings, State, Order]):
     order_type = Order
 
     # These need no settings, so the functions serve as methods just as they are.
+    new_state = staticmethod(State)
+    claim = staticmethod(claims.claim)
     misplaced = staticmethod(quoted_form.misplaced)
     looks_like_order = staticmethod(claims.looks_like_order)
     owed = staticmethod(receipts.owed)
     misses = staticmethod(receipts.misses)
     replay = staticmethod(replay)
+    concerns = staticmethod(actions.concerns)
     actions = staticmethod(actions.actions)
     profile = staticmethod(receipts.profile)
     how_to_order = staticmethod(manual.how_to_order)
@@ -48,20 +48,12 @@ class Sang(SeatedGame[Settings, State, Order]):
     def _terms(self, state: State) -> Terms:
         return state.current.terms or self.settings.terms
 
-    def new_state(self) -> State:
-        return State()
-
     def enrol(self, state: State, entries: Sequence[Entry]) -> None:
         membership.enrol(state, entries, self.settings)
 
     def begin(self, state: State, secret: bytes) -> Sequence[Notice]:
         drawn = membership.draw_newcomers(state, secret)
         return receipts.pairing_notices(state, drawn, self._terms(state))
-
-    def claim(
-        self, round_: SangRound, player: PlayerId, lines: Sequence[Line], arrived: datetime
-    ) -> Sequence[Finding[Order]]:
-        return claims.claim(round_, player, lines)
 
     def describe(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order, self._terms(round_.state))
@@ -72,20 +64,17 @@ class Sang(SeatedGame[Settings, State, Order]):
     def standing(self, round_: SangRound, player: PlayerId) -> Sequence[Block]:
         return receipts.standing(round_, player, self._terms(round_.state))
 
-    def concerns(self, round_: SangRound, now: datetime) -> Sequence[Words]:
-        return list(actions.concerns(round_, now))
-
     def resolve(self, round_: SangRound, dice: Dice, excused: Set[PlayerId]) -> Outcome[State]:
         results = play(inputs_of(round_, self.settings.terms, excused), dice)
         return Outcome(
             state=results.after,
             record=public_record(results),
             report=section.section(results),
-            nmrs=list(results.latest_nmrs),
+            nmrs=list(results.nmrs),
             expelled=results.expelled,
             personal=section.personal(results),
             story=story(results),
-            pages=section.pages(results),
+            pages=list(section.pages(results)),
         )
 
     def carry_over(self, state: State, player: PlayerId, order: Order) -> None:
@@ -104,17 +93,15 @@ class Sang(SeatedGame[Settings, State, Order]):
 
     def player_status(self, round_: SangRound, player: PlayerId, *, reveal: bool) -> Json:
         """`reveal` makes no difference, because the report itself is not shown."""
-        state = round_.state
-        meeting = state.pairing_of(player)
-        opponent = meeting.opponent(player) if meeting else None
+        state, opponent = round_.state, round_.state.opponent_of(player)
         scored = [m.points[player] for m in state.current.meetings if player in m.points]
         return {
             "army": state.players[player].army_name,
             "nmrs": state.nmrs(player),
             "points": plain(sum(points.total for points in scored)),
             "opponent": state.players[opponent].name if opponent else None,
-            "ordered": receipts.has_reported(round_, player),
-            "battle": decide(state, round_.orders, meeting).ending if meeting else None,
+            "ordered": REPORT in round_.orders.get(player, {}),
+            "battle": decision_for(round_, player).ending if state.pairing_of(player) else None,
         }
 
     def rules(self) -> Sequence[Block]:

@@ -76,14 +76,7 @@ def plain(points: Fraction | float) -> int | float:
 def _spoils(battle: Battle, seat: Seat, scoring: Scoring) -> Iterator[Spoil]:
     own, enemy = battle.side(seat), battle.side(across(seat))
     lost, worth = enemy.lost, _worth(enemy, scoring.element_points)
-    on_land: dict[Cargo, int] = {
-        "element": lost.elements,
-        "commander": int(lost.commander),
-        "sub": lost.subs,
-        "ally": lost.allies,
-        "baggage": lost.baggage,
-    }
-    for cargo, count in on_land.items():
+    for cargo, count in lost.on_land.items():
         yield Spoil(cargo, count, worth[cargo])
     for cargo, points in worth.items():
         yield Spoil(cargo, lost.sunk.count(cargo), points + _SHIP, afloat=True)

@@ -1,7 +1,5 @@
 """The keys of the game's table in `pbem.toml`."""
 
-from typing import Annotated, TypeAlias
-
 from pydantic import Field
 
 from pbem.games.contract import GameSettings
@@ -9,13 +7,11 @@ from pbem.games.sang.scoring import Scoring
 
 MOST_PLAYERS = 128  # pairing takes cubic time
 
-Rounds: TypeAlias = Annotated[int, Field(ge=1, le=50)]
-
 
 class Terms(Scoring, frozen=True):
     """The settings that a tournament keeps from its first deadline to its end."""
 
-    rounds: Rounds = 5
+    rounds: int = Field(default=5, ge=1, le=50)
 
 
 class Settings(GameSettings, Terms, frozen=True):

@@ -1,7 +1,7 @@
 """A tournament's table."""
 
+from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
 
 from pbem.games.contract import PlayerId
 from pbem.games.sang.state import State, Tournament
@@ -13,11 +13,8 @@ class Standing:
     out: bool  # he has left, and is listed below those who play
     battle: float = 0
     blood: float = 0
+    total: float = 0
     victories: int = 0
-
-    @property
-    def total(self) -> float:
-        return self.battle + self.blood
 
 
 def table(state: State, tournament: Tournament) -> list[Standing]:
@@ -31,17 +28,14 @@ def table(state: State, tournament: Tournament) -> list[Standing]:
             if points := meeting.points.get(id_):
                 row.battle += points.battle
                 row.blood += points.blood
+                row.total += points.total
             row.victories += meeting.victor == id_
-    ranked = sorted(rows.values(), key=_merit)
-    return [row for _, level in groupby(ranked, _merit) for row in _untied([*level], tournament)]
+    level = [m for m in tournament.meetings if m.b and _merit(rows[m.a]) == _merit(rows[m.b])]
+    direct = Counter(meeting.victor for meeting in level)
+    lot = {player: index for index, player in enumerate(tournament.lot)}
+    ranked = sorted(rows, key=lambda p: (_merit(rows[p]), -direct[p], lot.get(p, len(lot))))
+    return [rows[player] for player in ranked]
 
 
 def _merit(row: Standing) -> tuple[bool, float, float, int]:
     return row.out, -row.total, -row.battle, -row.victories
-
-
-def _untied(level: list[Standing], tournament: Tournament) -> list[Standing]:
-    players = {row.player for row in level}
-    direct = [m.victor for m in tournament.meetings if m.a in players and m.b in players]
-    lot = {player: index for index, player in enumerate(tournament.lot)}
-    return sorted(level, key=lambda row: (-direct.count(row.player), lot.get(row.player, len(lot))))

@@ -1,16 +1,17 @@
-"""The players, and the tournaments that are still open."""
+"""All that the game stores: the players, their orders, and the tournaments that are still open."""
 # ruff: noqa: RUF012 - these are pydantic models, which copy their defaults
 
-from collections.abc import Iterator
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, model_serializer, model_validator
 
 from pbem.games.contract import PlayerId, Round
-from pbem.games.sang.battle import SEATS, Army, Seat
-from pbem.games.sang.orders.model import Order, Report
+from pbem.games.sang.battle import SEATS, Army, Battle, Seat
 from pbem.games.sang.settings import Terms
 from pbem.games.seats import SeatedState, SeatHolder
+
+REPORT, CHALLENGE = "report", "challenge"  # the names of the two order slots
 
 Ending: TypeAlias = Literal["open", "fought", "bye", "walkover", "unreported", "disputed"]
 Figure: TypeAlias = Annotated[float, Field(allow_inf_nan=False, multiple_of=0.5)]
@@ -19,6 +20,36 @@ Figure: TypeAlias = Annotated[float, Field(allow_inf_nan=False, multiple_of=0.5)
 class Player(SeatHolder, extra="forbid"):
     army_name: str
     army: Army
+
+
+class Report(BaseModel, frozen=True, extra="forbid"):
+    """Seats are those of the pairing, so the two players' reports can be compared."""
+
+    battle: Battle | None = None
+    absent: Seat | None = None
+
+    @model_validator(mode="after")
+    def _one_of_both(self) -> Self:
+        if (self.battle is None) == (self.absent is None):
+            raise ValueError("a report holds either a battle or who was absent")
+        return self
+
+
+class Order(BaseModel, frozen=True, extra="forbid"):
+    report: Report  # his own, or the one that he challenges
+    challenges: bool = False
+    reason: str = ""  # for the opponent and the GM; never published
+    in_dispute: bool = False  # it adds to a dispute that was raised in time
+    since: AwareDatetime | None = None  # when he first sent a report that he now repeats
+
+    @model_serializer(mode="wrap")
+    def _dumped(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        """Leaves `since` out when it is not set, so that records from before it still verify."""
+        return {key: value for key, value in dump(self).items() if value is not None}
+
+    @property
+    def slot(self) -> str:
+        return CHALLENGE if self.challenges else REPORT
 
 
 class Points(BaseModel, frozen=True, extra="forbid"):
@@ -95,12 +126,15 @@ class State(SeatedState[Player], extra="forbid"):
     def pairing_of(self, player: PlayerId) -> Meeting | None:
         return next((m for m in self.current.pairings if player in (m.a, m.b)), None)
 
+    def opponent_of(self, player: PlayerId) -> PlayerId | None:
+        meeting = self.pairing_of(player)
+        return meeting.opponent(player) if meeting else None
+
     def names(self, meeting: Meeting) -> dict[Seat, str]:
         return {seat: self.players[player].name for seat, player in meeting.seats.items()}
 
-    def tournaments(self) -> Iterator[Tournament]:
-        yield from self.unsettled
-        yield self.current
+    def tournaments(self) -> list[Tournament]:
+        return [*self.unsettled, self.current]
 
 
 SangRound: TypeAlias = Round[State, Order]

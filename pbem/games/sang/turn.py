@@ -7,14 +7,13 @@ from pydantic import BaseModel
 from pbem.games.contract import Filed, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.nmr_policy import Nmr, give_nmrs
-from pbem.games.sang.battle import across
+from pbem.games.sang.battle import Battle, Seat, across
 from pbem.games.sang.disputes import Decision, decide
-from pbem.games.sang.orders.model import Order, Report
 from pbem.games.sang.pairing import drawn, swiss
 from pbem.games.sang.scoring import BYE, score
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import Standing, table
-from pbem.games.sang.state import Meeting, Points, State, Tournament
+from pbem.games.sang.state import Meeting, Order, Points, Report, State, Tournament
 
 
 class Inputs(BaseModel, frozen=True, extra="forbid"):
@@ -52,17 +51,10 @@ class Results:
     tournament: Tournament | None = None  # the one of which a round was played
     table: list[Standing] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
-    nmrs: list[Nmr] = field(default_factory=list)
+    # Each player's latest. He can get two in a turn, if an old dispute is settled in it.
+    nmrs: dict[PlayerId, Nmr] = field(default_factory=dict)
+    expelled: list[PlayerId] = field(default_factory=list)
     finals: list[Final] = field(default_factory=list)
-
-    @property
-    def latest_nmrs(self) -> dict[PlayerId, Nmr]:
-        """One for each player. He can get two in a turn, if an old dispute is settled in it."""
-        return {nmr.player: nmr for nmr in self.nmrs}
-
-    @property
-    def expelled(self) -> list[PlayerId]:
-        return [nmr.player for nmr in self.nmrs if nmr.expels]
 
 
 def play(inputs: Inputs, dice: Dice) -> Results:
@@ -105,9 +97,7 @@ def _play_round(results: Results, dice: Dice) -> None:
 def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
     inputs, overdue = results.inputs, meeting.ending == "disputed"
     decision = decide(inputs.standings, inputs.orders, meeting)
-    results.results.append(
-        Result(tournament, meeting, decision.report, meeting.ruling is not None, overdue)
-    )
+    results.results.append(Result(tournament, meeting, decision.report, decision.ruled, overdue))
     meeting.issue = meeting.issue or inputs.issue
     meeting.ending, meeting.ruling = decision.ending, None
     meeting.versions = decision.versions if decision.ending == "disputed" else {}
@@ -115,23 +105,26 @@ def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
     # An NMR counts only in its own tournament, and an excuse only for this round's battle.
     if tournament is results.after.current:
         excused = set() if overdue else set(inputs.excused)
-        results.nmrs += give_nmrs(results.after, decision.at_fault, excused)
+        for nmr in give_nmrs(results.after, decision.at_fault, excused):
+            results.nmrs[nmr.player] = nmr
+            results.expelled += [nmr.player] if nmr.expels else []
 
 
 def _award(state: State, meeting: Meeting, decision: Decision, terms: Terms) -> None:
     report, seats = decision.report, meeting.seats
     if report and report.battle:
-        scores = {player: score(report.battle, seat, terms) for seat, player in seats.items()}
-        meeting.points = {
-            player: Points(battle=float(his.battle), blood=float(his.blood))
-            for player, his in scores.items()
-        }
+        meeting.points = {seats[seat]: earned(report.battle, seat, terms) for seat in seats}
         meeting.victor = seats[report.battle.winner] if report.battle.winner else None
     elif report and report.absent:
         meeting.points = {seats[across(report.absent)]: Points(battle=BYE)}
     elif decision.ending in ("bye", "walkover"):
         present = (player for player in seats.values() if not state.players[player].left)
         meeting.points = dict.fromkeys(present, Points(battle=BYE))
+
+
+def earned(battle: Battle, seat: Seat, terms: Terms) -> Points:
+    his = score(battle, seat, terms)
+    return Points(battle=float(his.battle), blood=float(his.blood))
 
 
 def _pair(state: State, dice: Dice) -> None:

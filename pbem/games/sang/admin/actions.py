@@ -10,10 +10,9 @@ from pbem.games.sang.admin.membership import read_army
 from pbem.games.sang.disputes import decide
 from pbem.games.sang.letters.receipts import army_of
 from pbem.games.sang.orders.battle_report import cast_of, report_of
-from pbem.games.sang.orders.model import CHALLENGE, Order, Report
 from pbem.games.sang.orders.passages import passages
 from pbem.games.sang.report.score_explanation import outcome, summary
-from pbem.games.sang.state import Meeting, SangRound, State
+from pbem.games.sang.state import CHALLENGE, Meeting, Order, Report, SangRound, State
 from pbem.lines import Line
 from pbem.parsing.names import Names
 from pbem.text import Moment, Text, Words, _, one_of
@@ -47,34 +46,34 @@ def actions() -> list[RoundAction[State, Order]]:
     ]
 
 
-def concerns(round_: SangRound, now: datetime) -> Iterator[Words]:
+def concerns(round_: SangRound, now: datetime) -> list[Words]:
     state = round_.state
+    found: list[Words] = []
     for meeting in _disputes(round_):
-        names = state.names(meeting)
-        yield _(
+        dispute = _(
             "{a} and {b} dispute their battle of issue {issue}. It scores nothing until you "
             "reply with “UPHOLD” and the name of the one who is right, or give a “VERDICT”.",
-            a=names["a"],
-            b=names["b"],
+            **state.names(meeting),
             issue=meeting.issue or round_.issue,
         )
-        yield from _testimony(round_, meeting)
+        found += [dispute, *_testimony(round_, meeting)]
     for meeting in state.current.pairings:
-        decision, names = decide(state, round_.orders, meeting), state.names(meeting)
+        decision = decide(state, round_.orders, meeting)
         if decision.objector:
-            yield _(
+            late = _(
                 "{name} objected after more than 48 hours, so the first report stands unless "
                 "you rule otherwise.",
                 name=state.players[decision.objector].name,
             )
-            yield from _testimony(round_, meeting)
+            found += [late, *_testimony(round_, meeting)]
         elif decision.stands_at and now < decision.stands_at:
-            yield _(
+            pending = _(
                 "The report of {a} against {b} can be challenged until {moment}.",
-                a=names["a"],
-                b=names["b"],
+                **state.names(meeting),
                 moment=Moment(at=decision.stands_at),
             )
+            found.append(pending)
+    return found
 
 
 def _disputes(round_: SangRound) -> list[Meeting]:
@@ -93,17 +92,14 @@ def _versions(round_: SangRound, meeting: Meeting) -> dict[PlayerId, Report]:
 
 
 def _testimony(round_: SangRound, meeting: Meeting) -> Iterator[Text]:
-    state = round_.state
+    names = round_.state.names(meeting)
     for player, report in _versions(round_, meeting).items():
-        name = state.players[player].name
-        yield _(
-            "According to {name}: {report}", name=name, report=summary(report, state.names(meeting))
-        )
-    for player in meeting.seats.values() if meeting.ending == "open" else ():
+        name = names[meeting.seat_of(player)]
+        yield _("According to {name}: {report}", name=name, report=summary(report, names))
+    for seat, player in meeting.seats.items():
         filed = round_.orders.get(player, {}).get(CHALLENGE)
-        if filed and filed.order.reason:
-            name = state.players[player].name
-            yield _("{name} objects: “{reason}”", name=name, reason=filed.order.reason)
+        if meeting.ending == "open" and filed and filed.order.reason:
+            yield _("{name} objects: “{reason}”", name=names[seat], reason=filed.order.reason)
 
 
 def _uphold(round_: SangRound, values: Sequence[str]) -> Text:
@@ -121,7 +117,7 @@ def _verdict(round_: SangRound, values: Sequence[str]) -> Text:
     who, text = values
     player, meeting = _battle_of(round_, who)
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"))]
-    first, *more = passages(lines, cast_of(round_.state, player, meeting))
+    first, *more = passages(lines, cast_of(round_.state, player, meeting.opponent(player)))
     if more:
         raise Refused(_("Your mail holds two different reports. Please send one."))
     return _ruled(round_, meeting, report_of(first, round_.state, meeting, player))

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from pbem.errors import PbemError
 from pbem.games.contract import Json
 from pbem.games.sang.battle import SEATS, Battle, Losses, March, Seat, Side, faults
-from pbem.games.sang.scoring import Scoring, plain, score
+from pbem.games.sang.report.record import as_json
+from pbem.games.sang.scoring import Scoring, score
 from pbem.translation import Translator
 
 NAMES: dict[Seat, str] = {"a": "A", "b": "B"}
@@ -18,11 +19,7 @@ NAMES: dict[Seat, str] = {"a": "A", "b": "B"}
 
 class BattleFile(Battle, Scoring, frozen=True):
     def scores(self) -> Json:
-        found = {seat: score(self, seat, self) for seat in SEATS}
-        return {
-            seat: {"battle": plain(his.battle), "blood": plain(his.blood)}
-            for seat, his in found.items()
-        }
+        return {seat: as_json(score(self, seat, self)) for seat in SEATS}
 
 
 def read_battle_file(text: str) -> BattleFile:

@@ -76,13 +76,11 @@ def read_army(row: Mapping[str, str], owner: str) -> tuple[str, Army]:
                 most=LONGEST_NAME,
             )
         )
-    size = whole_or_half(row.get("ee", "").strip().lower().removesuffix("ee"))
+    typed = row.get("ee", "")
+    size = whole_or_half(typed.strip().lower().removesuffix("ee"))
     if size is None or not 1 <= size < 1000:
         raise Refused(
-            _(
-                "An army's size is from 1 to 999 EE, whole or half, not “{text}”.",
-                text=row.get("ee", "")[:40],
-            )
+            _("An army's size is from 1 to 999 EE, whole or half, not “{text}”.", text=typed[:40])
         )
     allies = _count(row.get("allies", "0"))
     army = Army(ee=size, subs=_subs(row, allies), allies=allies)
@@ -106,9 +104,9 @@ def _subs(row: Mapping[str, str], allies: int) -> int:
 
 def _count(text: str) -> int:
     count = 0 if text.strip().lower() in _NO_GENERALS else whole_number(text)
-    if count is not None:
-        return count
-    raise Refused(_("Generals are counted in whole numbers, not “{text}”.", text=text[:40]))
+    if count is None:
+        raise Refused(_("Generals are counted in whole numbers, not “{text}”.", text=text[:40]))
+    return count
 
 
 def _full(settings: Settings) -> Text:

@@ -1,6 +1,6 @@
 """The form for a report, and the game's commands and rules, short enough for a mail."""
 
-from pbem.document import Block, Bullets, Form, Heading, Paragraph, Specimen, Table
+from pbem.document import Block, Bullets, Heading, Paragraph, Specimen, Table
 from pbem.games.sang.settings import Terms
 from pbem.text import Words, _
 
@@ -26,29 +26,19 @@ def form_lines(opponent: Words, terms: Terms) -> list[Words]:
     ]
 
 
-def form(opponent: str, terms: Terms) -> list[Block]:
-    advice = _(
-        "One of you reports. Copy this form to the top of your reply and fill it in there: "
-        "quoted text never counts. An empty line means none."
-    )
-    return [Paragraph(text=advice), Form(lines=form_lines(opponent, terms))]
-
-
 def how_to_order() -> list[Block]:
+    advice = _(
+        "Fight your battle on the table, and report it before the deadline: with the form, or in "
+        "a few lines like these."
+    )
+    example: list[Words] = [
+        _("RESULT: I won"),
+        _("My losses: 24 EE, 18 elements, 1 sub-general"),
+        _("His losses: 42 EE, 30 elements, cinc, 2 baggage"),
+    ]
     return [
-        Paragraph(
-            text=_(
-                "Fight your battle on the table, and report it before the deadline: with the "
-                "form, or in a few lines like these."
-            )
-        ),
-        Specimen(
-            lines=[
-                _("RESULT: I won"),
-                _("My losses: 24 EE, 18 elements, 1 sub-general"),
-                _("His losses: 42 EE, 30 elements, cinc, 2 baggage"),
-            ]
-        ),
+        Paragraph(text=advice),
+        Specimen(lines=example),
         Paragraph(text=_("If you waited in vain, write this instead:")),
         Specimen(lines=[_("RESULT: opponent absent")]),
     ]
@@ -72,20 +62,7 @@ def rules(terms: Terms) -> list[Block]:
         "« 200 pour sang » is JYT's scoring for DBM and DBR, in which a bloody defeat is worth "
         "more than a timid draw."
     )
-    return [
-        Paragraph(text=credit),
-        Heading(text=_("Battle points"), level=3),
-        Bullets(items=_battle_points(terms)),
-        Heading(text=_("Blood points"), level=3),
-        Table(head=[_("Destroyed or held"), _("Points")], rows=_blood_points(terms)),
-        Heading(text=_("Rounds and reports"), level=3),
-        Bullets(items=_tournament(terms)),
-        *commands(),
-    ]
-
-
-def _battle_points(terms: Terms) -> list[Words]:
-    return [
+    battle_points: list[Words] = [
         _(
             "The winner scores 150 less the percentage of his own army that he lost, and the "
             "loser the rest of 200. Giving up is a defeat."
@@ -95,12 +72,9 @@ def _battle_points(terms: Terms) -> list[Words]:
         else _("In a draw you score the enemy's percentage, at most 50."),
         _("Points are rounded to whole numbers, but an exact half stays."),
     ]
-
-
-def _blood_points(terms: Terms) -> list[list[Words]]:
     element = terms.element_points
     commander = _("{most} less 1 for each ally and 2 for each sub", most=element + 10)
-    rows: list[list[Words]] = [
+    blood_points: list[list[Words]] = [
         [_("Elements"), str(element)],
         [_("Allied generals"), str(element + 1)],
         [_("Sub-generals"), str(element + 2)],
@@ -110,13 +84,9 @@ def _blood_points(terms: Terms) -> list[list[Words]]:
         [_("Built-up areas held"), "4"],
     ]
     if terms.flank_marches:
-        rows.append([_("EE in the loser's absent flank marches"), "1"])
-        rows.append([_("Bases in the winner's absent flank marches"), "2"])
-    return rows
-
-
-def _tournament(terms: Terms) -> list[Words]:
-    return [
+        blood_points.append([_("EE in the loser's absent flank marches"), "1"])
+        blood_points.append([_("Bases in the winner's absent flank marches"), "2"])
+    rounds: list[Words] = [
         _(
             "A tournament ends with round {rounds}. The first round is drawn; then players with "
             "like totals meet, with no rematch that can be avoided. A bye scores 150.",
@@ -131,4 +101,14 @@ def _tournament(terms: Terms) -> list[Words]:
             "other scores 150. The third NMR in a tournament expels."
         ),
         _("Ties are settled by battle points, victories, the direct meeting, then the lot."),
+    ]
+    return [
+        Paragraph(text=credit),
+        Heading(text=_("Battle points"), level=3),
+        Bullets(items=battle_points),
+        Heading(text=_("Blood points"), level=3),
+        Table(head=[_("Destroyed or held"), _("Points")], rows=blood_points),
+        Heading(text=_("Rounds and reports"), level=3),
+        Bullets(items=rounds),
+        *commands(),
     ]

@@ -1,16 +1,16 @@
 """What the game tells one player."""
 
-from pbem.document import Block, Paragraph, Quote, Specimen
+from pbem.document import Block, Form, Paragraph, Quote, Specimen
 from pbem.games.contract import Notice, PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
-from pbem.games.sang.disputes import Decision, decide
+from pbem.games.sang.disputes import Decision, decision_for
 from pbem.games.sang.letters import manual
-from pbem.games.sang.orders.model import REPORT, Order, Report
-from pbem.games.sang.report.score_explanation import Names, outcome, shown
-from pbem.games.sang.scoring import BYE, plain, score
+from pbem.games.sang.report.score_explanation import outcome, score_tables
+from pbem.games.sang.scoring import BYE, plain
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import table
-from pbem.games.sang.state import Meeting, Player, SangRound, State
+from pbem.games.sang.state import Meeting, Order, Player, Points, SangRound, State
+from pbem.games.sang.turn import earned
 from pbem.text import Moment, Text, Words, _
 
 
@@ -19,58 +19,51 @@ def _say(*sentences: Words) -> list[Block]:
 
 
 def describe(round_: SangRound, player: PlayerId, order: Order, terms: Terms) -> list[Block]:
-    meeting = round_.state.pairing_of(player)
-    assert meeting, "only a paired player can order"
     if order.challenges:
         return _say(_("You challenge your opponent's report."))
-    names, battle = round_.state.names(meeting), order.report.battle
-    blocks = [*_say(_("Your report, as understood:")), *shown(order.report, names, terms)]
-    blocks += _oddities(order.report, names)
+    blocks = _say(_("Your report, as understood:")) + _shown(round_.state, player, order, terms)
+    battle = order.report.battle
     if battle and any(side.ee_lost and not side.lost.elements for side in (battle.a, battle.b)):
-        blocks += _say(
-            _(
-                "For one army you give EE but no elements. Blood points go by elements, so "
-                "report again if you left them out by mistake."
-            )
+        warning = _(
+            "For one army you give EE but no elements. Blood points go by elements, so report "
+            "again if you left them out by mistake."
         )
+        return blocks + _say(warning)
     return blocks
 
 
-def _oddities(report: Report, names: Names) -> list[Block]:
-    """Warns of many elements lost for few EE. That can be right, as some count as no EE."""
-    battle = report.battle
-    return [
-        Paragraph(text=_("Please check: {name} lost very many elements for so few EE.", name=name))
-        for seat, name in names.items()
-        if battle and battle.side(seat).lost.elements > 2 * battle.side(seat).ee_lost
-    ]
+def _shown(state: State, player: PlayerId, order: Order, terms: Terms) -> list[Block]:
+    """The report in blocks that are marked as ours, so a reply that quotes them files nothing."""
+    meeting = state.pairing_of(player)
+    assert meeting, "only a paired player can order"
+    names, battle = state.names(meeting), order.report.battle
+    blocks: list[Block] = [Specimen(lines=[outcome(order.report, names)])]
+    blocks += score_tables(battle, names, terms) if battle else []
+    for seat, name in names.items():
+        # This can be right, as some elements count as no EE.
+        if battle and battle.side(seat).lost.elements > 2 * battle.side(seat).ee_lost:
+            odd = _("Please check: {name} lost very many elements for so few EE.", name=name)
+            blocks += _say(odd)
+    return blocks
 
 
 def copy_for_opponent(
     round_: SangRound, player: PlayerId, order: Order, terms: Terms
 ) -> list[Notice]:
-    state = round_.state
-    meeting = state.pairing_of(player)
-    opponent = meeting.opponent(player) if meeting else None
-    if meeting is None or opponent is None or state.players[opponent].left:
+    state, opponent = round_.state, round_.state.opponent_of(player)
+    if opponent is None or state.players[opponent].left:
         return []
-    name = state.players[player].name
+    name, decision = state.players[player].name, decision_for(round_, player)
+    next_step = _say(_what_happens_next(decision))
     if order.challenges:
-        subject, body = (
-            _("Your report is challenged"),
-            _say(_("{name} challenges your report.", name=name)),
-        )
+        body = _say(_("{name} challenges your report.", name=name))
         body += [Quote(text=order.reason, by=name)] if order.reason else []
-    else:
-        subject = _("Your opponent's report")
-        body = _say(_("{name} has sent this report:", name=name))
-        body += shown(order.report, state.names(meeting), terms)
-        body += _oddities(order.report, state.names(meeting))
-    decision = decide(state, round_.orders, meeting)
-    body += _say(_what_happens_next(decision, meeting))
-    if not order.challenges and decision.versions.get(opponent) != order.report:
+        return [Notice(opponent, _("Your report is challenged"), body + next_step)]
+    body = _say(_("{name} has sent this report:", name=name))
+    body += _shown(state, player, order, terms) + next_step
+    if decision.versions.get(opponent) != order.report:
         body += manual.answers()
-    return [Notice(opponent, subject, body)]
+    return [Notice(opponent, _("Your opponent's report"), body)]
 
 
 def pairing_notices(state: State, meetings: list[Meeting], terms: Terms) -> list[Notice]:
@@ -83,37 +76,31 @@ def pairing_notices(state: State, meetings: list[Meeting], terms: Terms) -> list
 
 
 def standing(round_: SangRound, player: PlayerId, terms: Terms) -> list[Block]:
-    state = round_.state
-    meeting = state.pairing_of(player)
+    state, decision = round_.state, decision_for(round_, player)
+    meeting, report = state.pairing_of(player), decision.report
     if meeting is None or meeting.b is None:
         return _say(_idle(state, meeting))
-    decision = decide(state, round_.orders, meeting)
     if decision.ending == "unreported":
         return _to_fight(state, meeting, player, terms)
-    facts = (
-        [Specimen(lines=_result(decision.report, state, meeting, terms))] if decision.report else []
-    )
-    return [*facts, *_say(_what_happens_next(decision, meeting))]
+    next_step = _say(_what_happens_next(decision))
+    if report is None:
+        return next_step
+    names = state.names(meeting)
+    lines: list[Words] = [outcome(report, names)]
+    if report.battle:
+        lines += [points_of(names[seat], earned(report.battle, seat, terms)) for seat in names]
+    return [Specimen(lines=lines), *next_step]
 
 
 def owed(round_: SangRound, player: PlayerId) -> list[Words]:
-    state = round_.state
-    meeting = state.pairing_of(player)
-    opponent = meeting.opponent(player) if meeting else None
-    if not meeting or not opponent or decide(state, round_.orders, meeting).ending != "unreported":
+    opponent = round_.state.opponent_of(player)
+    if not opponent or decision_for(round_, player).ending != "unreported":
         return []
-    return [_("The report of your battle with {name}", name=state.players[opponent].name)]
+    return [_("The report of your battle with {name}", name=round_.state.players[opponent].name)]
 
 
 def misses(round_: SangRound, player: PlayerId) -> bool:
-    meeting = round_.state.pairing_of(player)
-    if meeting is None or round_.state.players[player].left:
-        return False
-    return player in decide(round_.state, round_.orders, meeting).at_fault
-
-
-def has_reported(round_: SangRound, player: PlayerId) -> bool:
-    return REPORT in round_.orders.get(player, {})
+    return player in decision_for(round_, player).at_fault and player in round_.state.active
 
 
 def profile(state: State, player: PlayerId) -> list[Block]:
@@ -151,7 +138,12 @@ def _to_fight(state: State, meeting: Meeting, player: PlayerId, terms: Terms) ->
         rounds=terms.rounds,
         name=opponent.name,
     )
-    return [*_say(news), Specimen(lines=[army_of(opponent)]), *manual.form(opponent.name, terms)]
+    advice = _(
+        "One of you reports. Copy this form to the top of your reply and fill it in there: "
+        "quoted text never counts. An empty line means none."
+    )
+    form = Form(lines=manual.form_lines(opponent.name, terms))
+    return [*_say(news), Specimen(lines=[army_of(opponent)]), *_say(advice), form]
 
 
 def _idle(state: State, bye: Meeting | None) -> Text:
@@ -168,28 +160,18 @@ def _idle(state: State, bye: Meeting | None) -> Text:
     return _("You have a bye in this round, which scores {points}.", points=BYE)
 
 
-def _result(report: Report, state: State, meeting: Meeting, terms: Terms) -> list[Words]:
-    names = state.names(meeting)
-    lines: list[Words] = [outcome(report, names)]
-    for seat, name in names.items():
-        if report.battle:
-            his = score(report.battle, seat, terms)
-            lines.append(points_of(name, float(his.battle), float(his.blood)))
-    return lines
-
-
-def points_of(name: str, battle: float, blood: float) -> Text:
+def points_of(name: str, points: Points) -> Text:
     return _(
         "{name} scores {total}: {battle} for the battle, {blood} for blood.",
         name=name,
-        total=plain(battle + blood),
-        battle=plain(battle),
-        blood=plain(blood),
+        total=plain(points.total),
+        battle=plain(points.battle),
+        blood=plain(points.blood),
     )
 
 
-def _what_happens_next(decision: Decision, meeting: Meeting) -> Text:
-    if meeting.ruling:
+def _what_happens_next(decision: Decision) -> Text:
+    if decision.ruled:
         return _("That is the GM's ruling.")
     if decision.ending == "disputed":
         return _(

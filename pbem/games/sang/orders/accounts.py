@@ -7,23 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.games.sang.orders.clauses import (
-    CARGOES,
-    ENDINGS,
-    OWN_LOSS,
-    RANKS,
-    Figure,
-    Outcome,
-    Topic,
-    WhoseFigure,
-    by_name,
-    read_figures,
-    read_outcome,
-    topic_of,
-    without_against,
-)
-from pbem.games.sang.orders.tokens import Token, Unclear, clauses, of_kind
-from pbem.games.sang.orders.words import Kind, Role
+from pbem.games.sang.orders import clauses
+from pbem.games.sang.orders.clauses import Figure, Outcome, Topic, Unclear, WhoseFigure
+from pbem.games.sang.orders.tokens import Token, clauses_of, of_kind
+from pbem.games.sang.orders.words import CARGOES, ENDINGS, OWN_LOSS, RANKS, Kind, Role
 
 _LONGEST_CLAUSE = 60
 
@@ -37,21 +24,14 @@ class Account:
     marches: list[float] = field(default_factory=list)  # EE and bases in turn
 
 
-@dataclass
 class Said:
     """All that a passage says. The writer's account is under True, his opponent's under False."""
 
-    outcomes: set[Outcome] = field(default_factory=set)
-    accounts: dict[bool, Account] = field(
-        default_factory=lambda: {True: Account(), False: Account()}
-    )
-    rounds: set[float] = field(default_factory=set)
-    figures: int = 0
-
-
-class Collector:
     def __init__(self) -> None:
-        self.said = Said()
+        self.outcomes: set[Outcome] = set()
+        self.accounts = {True: Account(), False: Account()}
+        self.rounds: set[float] = set()
+        self.figures = 0
         self._topic: Topic | None = None
         self._label: str | None = None  # what a bare number counts
         self._columns: tuple[bool, bool] | None = None
@@ -64,7 +44,7 @@ class Collector:
     def read(self, tokens: Sequence[Token]) -> None:
         lasting = True
         self._lists_losses = bool(of_kind(tokens, *OWN_LOSS))
-        for whole in clauses(tokens):
+        for whole in clauses_of(tokens):
             if len(whole) > _LONGEST_CLAUSE:
                 raise Unclear
             for clause in _parts(self._without_round(whole)):
@@ -79,7 +59,7 @@ class Collector:
     def _without_round(self, clause: list[Token]) -> list[Token]:
         for index, token in enumerate(clause[:-1]):
             if token.kind is Kind.ROUND and clause[index + 1].kind is Kind.NUMBER:
-                self.said.rounds.add(clause[index + 1].number)
+                self.rounds.add(clause[index + 1].number)
                 return [*clause[:index], *clause[index + 2 :]]
         return clause
 
@@ -89,13 +69,13 @@ class Collector:
             raise Unclear
         sides = of_kind(whole, Kind.SIDE)
         counts = of_kind(whole, Kind.NUMBER, Kind.FIELD)
-        if len({side.mine for side in sides}) == len(sides) == 2 and _is_pair(whole):
-            self._columns, self._topic = (sides[0].mine, sides[1].mine), None
+        # "Anne - Bob" heads two columns, but "Opponent: Bob" only names him.
+        if len(sides) == 2 and _is_pair(whole) and not all(side.mine for side in sides):
+            if sides[0].mine != sides[1].mine:
+                self._columns = sides[0].mine, sides[1].mine
+            self._topic = None
             return True
-        if len(sides) == 2 and not sides[0].mine and _is_pair(whole):
-            self._topic = None  # "Opponent: Bob"
-            return True
-        clause, implied = without_against(whole)
+        clause, implied = clauses.without_against(whole)
         if not clause:
             return True
         sides = of_kind(clause, Kind.SIDE)
@@ -104,21 +84,17 @@ class Collector:
         if of_kind(clause, *ENDINGS) or (of_kind(clause, Kind.LOST) and not counts and not heading):
             if counts:
                 raise Unclear
-            if implied is None and self._is_own_outcome(clause):
+            # A bare "victory" is the writer's, but among the opponent's figures it may be his.
+            topic = self._topic
+            labelled = topic and topic.losses and of_kind(clause, Kind.KEYWORD)
+            if implied is None and (not topic or topic.mine or topic.dealt or labelled):
                 implied = True
-            outcome, mine = read_outcome(clause, implied)
-            self.said.outcomes |= {outcome} if outcome else set()
-            self._topic = Topic(mine, by_name(sides)) if mine is not None and sides else None
+            outcome, mine = clauses.read_outcome(clause, implied)
+            self.outcomes |= {outcome} if outcome else set()
+            self._topic = Topic(mine, not sides[0].pronoun) if mine is not None and sides else None
             return [token.kind for token in clause[:2]] == [Kind.SIDE, Kind.COLON]
         self._count(clause, sides)
         return True
-
-    def _is_own_outcome(self, clause: Sequence[Token]) -> bool:
-        """A bare "victory" is the writer's, but among the opponent's figures it may be his."""
-        topic = self._topic
-        if topic is None or topic.mine or topic.dealt:
-            return True
-        return topic.losses and bool(of_kind(clause, Kind.KEYWORD))
 
     def _check_pronouns(self, sides: Sequence[Token]) -> None:
         """One who writes of himself by name may mean himself by "his"."""
@@ -130,11 +106,13 @@ class Collector:
 
     def _count(self, clause: list[Token], sides: Sequence[Token]) -> None:
         fields = [token.field for token in of_kind(clause, Kind.FIELD)]
-        pair = len(sides) == 2 and sides[0].mine != sides[1].mine and _in_label(clause, sides[1])
-        if pair:
+        pair = len(sides) == 2 and sides[0].mine != sides[1].mine
+        dealt = of_kind(clause, Kind.DESTROYED, Kind.INFLICTED)
+        if pair and not dealt and of_kind(clause[clause.index(sides[1]) :][1:2], Kind.COLON):
+            # Both sides end a label, as in "EE lost (me/him): 24/42".
             self._columns, self._topic = (sides[0].mine, sides[1].mine), None
         else:
-            self._topic = topic_of(clause, self._topic)
+            self._topic = clauses.topic_of(clause, self._topic)
         if fields in (["ee"], ["elements"]) and not of_kind(clause, Kind.NUMBER, Kind.ARTICLE):
             self._label = fields[0]  # a heading, or a line of the form that is left blank
             return
@@ -144,45 +122,44 @@ class Collector:
             self._label = "ee"
         elif sides and not of_kind(clause, Kind.NUMBER, Kind.FIELD):
             self._label = "ee" if self._label == "ee" else None
-        figures = read_figures(clause, self._label)
+        figures = clauses.read_figures(clause, self._label)
         afloat = "ships" in fields or self._label == "ships"
         for figure in figures:
             self._note(figure, clause, afloat=afloat)
-        if len(figures) == 1 and not self._label and not afloat and _trails(clause):
-            self._label = figures[0].field  # "24 EE for me, 42 for Bob"
         if _trails(clause):
             self._topic = None
+            if len(figures) == 1 and not self._label and not afloat:
+                self._label = figures[0].field  # "24 EE for me, 42 for Bob"
 
     def _note(self, figure: Figure, clause: Sequence[Token], *, afloat: bool) -> None:
-        self.said.figures += 1
+        self.figures += 1
         what, numbers, topic = figure.field, figure.numbers, self._topic
         if what in ("generals", "ships", "marches") and numbers and not any(numbers):
             return
         if topic is None:
-            if (
-                not self._columns
-                or len(numbers) != 2
-                or afloat
-                or of_kind(clause, Kind.INFLICTED, Kind.DESTROYED)
-            ):
+            dealt = of_kind(clause, Kind.INFLICTED, Kind.DESTROYED)
+            if not self._columns or len(numbers) != 2 or afloat or dealt:
                 raise WhoseFigure
             for mine, number in zip(self._columns, numbers, strict=True):
                 self._add(mine, what, number)
         elif self._label == "marches":
-            self._march(self.said.accounts[topic.mine], figure)
+            marches = self.accounts[topic.mine].marches
+            if not numbers or what not in ("marches", ("ee", "bases")[len(marches) % 2]):
+                raise Unclear
+            marches += numbers
         elif what == "ee" and len(numbers) == 2:
             self._add(topic.mine, "ee", numbers[0])
             self._add(topic.mine, "size", numbers[1])
         elif len(numbers) > 1 or not (numbers or afloat or what in RANKS):
             raise Unclear
         elif afloat and what in CARGOES and (count := (numbers or (1,))[0]) == int(count):
-            self.said.accounts[topic.mine].sunk[what] += int(count)
+            self.accounts[topic.mine].sunk[what] += int(count)
         elif what == "buas" and self._may_be_lost(topic, figure, clause):
             raise WhoseFigure
         elif numbers or what == "commander":
             self._add(topic.mine, what, (numbers or (1,))[0])
         else:  # "sub, sub"
-            counts = self.said.accounts[topic.mine].counts
+            counts = self.accounts[topic.mine].counts
             counts[what] = {max(counts.get(what, {0})) + 1}
 
     def _may_be_lost(self, topic: Topic, figure: Figure, clause: Sequence[Token]) -> bool:
@@ -195,14 +172,7 @@ class Collector:
     def _add(self, mine: bool, what: str, number: float) -> None:
         if what not in ("ee", "size", "elements", "baggage", "buas", *RANKS):
             raise Unclear
-        self.said.accounts[mine].counts.setdefault(what, set()).add(number)
-
-    @staticmethod
-    def _march(account: Account, figure: Figure) -> None:
-        expected = ("ee", "bases")[len(account.marches) % 2]
-        if not figure.numbers or figure.field not in ("marches", expected):
-            raise Unclear
-        account.marches += figure.numbers
+        self.accounts[mine].counts.setdefault(what, set()).add(number)
 
 
 def _parts(clause: list[Token]) -> list[list[Token]]:
@@ -212,14 +182,13 @@ def _parts(clause: list[Token]) -> list[list[Token]]:
         if token.kind is Kind.COLON and _is_pair(before) and len(of_kind(before, Kind.SIDE)) == 2:
             return [before, *_parts(after[1:])]
         opens = token.kind in (Kind.SIDE, Kind.NUMBER, Kind.FIELD, Kind.LOSSES)
-        if opens and of_kind(before, *ENDINGS) and of_kind(after, Kind.NUMBER):
+        continues = of_kind(after, Kind.NUMBER)
+        if opens and of_kind(before, *ENDINGS) and continues:
             named = token.kind is Kind.SIDE and not of_kind(before, Kind.SIDE)
             if not (named and token.role is not Role.OWNER) and before[-1].kind is not Kind.AGAINST:
                 return [before, *_parts(after)]
-        complete = (
-            of_kind(before, Kind.NUMBER) and of_kind(before, Kind.SIDE) and not _trails(before)
-        )
-        if token.kind is Kind.SIDE and complete and of_kind(after, Kind.NUMBER):
+        complete = of_kind(before, Kind.NUMBER) and of_kind(before, Kind.SIDE)
+        if token.kind is Kind.SIDE and complete and not _trails(before) and continues:
             return [before, *_parts(after)]
     return [clause] if clause else []
 
@@ -227,12 +196,6 @@ def _parts(clause: list[Token]) -> list[list[Token]]:
 def _is_pair(clause: Sequence[Token]) -> bool:
     plain = (Kind.SIDE, Kind.KEYWORD, Kind.COLON, Kind.SLASH, Kind.AGAINST, Kind.LOSSES)
     return len(of_kind(clause, *plain)) == len(clause)
-
-
-def _in_label(clause: Sequence[Token], side: Token) -> bool:
-    """Whether the side ends a label, as in "EE lost (me/him): 24/42"."""
-    kinds = [token.kind for token in clause[clause.index(side) :]]
-    return kinds[1:2] == [Kind.COLON] and not of_kind(clause, Kind.DESTROYED, Kind.INFLICTED)
 
 
 def _trails(clause: Sequence[Token]) -> bool:

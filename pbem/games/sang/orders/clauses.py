@@ -1,25 +1,21 @@
 """What one clause of a report says: an outcome, or figures and the army that they are for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from pbem.games.sang.battle import Cargo
-from pbem.games.sang.orders.tokens import Token, Unclear, of_kind
-from pbem.games.sang.orders.words import Kind, Role
+from pbem.games.sang.orders.tokens import Token, of_kind
+from pbem.games.sang.orders.words import CARGOES, ENDINGS, OWN_LOSS, RANKS, Kind, Role
 
-ENDINGS = (Kind.WINNER, Kind.WON, Kind.DEFEAT, Kind.BEAT, Kind.DRAW, Kind.GAVE_UP, Kind.ABSENT)
-OWN_LOSS = (Kind.LOST, Kind.LOSSES, Kind.SUFFERED)
-RANKS = ("commander", "subs", "allies")
-CARGOES: dict[str, Cargo] = {
-    "elements": "element",
-    "baggage": "baggage",
-    "allies": "ally",
-    "subs": "sub",
-    "commander": "commander",
-    "empty": "empty",
-}
+_INTRODUCES = {"generals": RANKS, "marches": ("ee",), "ships": tuple(CARGOES)}
+
+
+class Unclear(Exception):
+    """A clause cannot be read with certainty."""
+
+
+class WhoseFigure(Unclear):
+    """The clause is readable, but not which army it is about."""
 
 
 class Outcome(NamedTuple):
@@ -66,12 +62,7 @@ def read_outcome(
     return Outcome("won", mine == (kind in (Kind.WINNER, Kind.WON))), mine
 
 
-class WhoseFigure(Unclear):
-    """The clause is readable, but not which army it is about."""
-
-
-@dataclass(frozen=True)
-class Topic:
+class Topic(NamedTuple):
     """The army whose figures are being listed."""
 
     mine: bool
@@ -83,6 +74,9 @@ class Topic:
 def topic_of(clause: Sequence[Token], earlier: Topic | None) -> Topic | None:
     kinds = [token.kind for token in clause if token.kind is not Kind.ARTICLE]
     sides = of_kind(clause, Kind.SIDE)
+    # Generals "killed" and ships "sunk" are one's own; troops "destroyed" may be either's.
+    fields = {token.field for token in clause}
+    troops = "ships" not in fields and not fields.isdisjoint(("ee", "elements", "baggage"))
     if Kind.INFLICTED in kinds or (Kind.DESTROYED in kinds and _is_active(clause)):
         return _victim(clause, earlier)
     if len({side.mine for side in sides}) > 1:
@@ -90,10 +84,10 @@ def topic_of(clause: Sequence[Token], earlier: Topic | None) -> Topic | None:
     if sides:
         # "Killed his general" and "Destroyed: Bob 9" are two things.
         dealt = kinds[0] is Kind.DESTROYED
-        unsure = Kind.DESTROYED in kinds and (dealt or _counts_troops(clause))
+        unsure = Kind.DESTROYED in kinds and (dealt or troops)
         if unsure and sides[0].role is not Role.OWNER and not of_kind(clause, *OWN_LOSS):
             raise WhoseFigure
-        return Topic(sides[0].mine, by_name(sides), bool(of_kind(clause, *OWN_LOSS)), dealt)
+        return Topic(sides[0].mine, not sides[0].pronoun, bool(of_kind(clause, *OWN_LOSS)), dealt)
     if earlier is None:
         return Topic(True, losses=True) if Kind.SUFFERED in kinds else None
     if earlier.dealt and of_kind(clause, *OWN_LOSS):
@@ -104,13 +98,9 @@ def topic_of(clause: Sequence[Token], earlier: Topic | None) -> Topic | None:
         labelled = Kind.COLON in kinds
         if kinds[0] is Kind.DESTROYED and not labelled:
             raise WhoseFigure
-        if _counts_troops(clause) and not (labelled and earlier.losses):
+        if troops and not (labelled and earlier.losses):
             raise WhoseFigure
     return earlier
-
-
-def by_name(sides: Sequence[Token]) -> bool:
-    return bool(sides) and not sides[0].pronoun
 
 
 def _victim(clause: Sequence[Token], earlier: Topic | None) -> Topic:
@@ -125,12 +115,6 @@ def _victim(clause: Sequence[Token], earlier: Topic | None) -> Topic:
     return Topic(victims.pop(), losses=True, dealt=True)
 
 
-def _counts_troops(clause: Sequence[Token]) -> bool:
-    """Generals "killed" and ships "sunk" are one's own; troops "destroyed" may be either's."""
-    fields = {token.field for token in clause}
-    return "ships" not in fields and not fields.isdisjoint(("ee", "elements", "baggage"))
-
-
 def _is_active(clause: Sequence[Token]) -> bool:
     """Whether a side is the subject: "I destroyed", "Bob a détruit" and "Bob hat … vernichtet"."""
     row = [token for token in clause if token.kind is not Kind.ARTICLE]
@@ -138,16 +122,14 @@ def _is_active(clause: Sequence[Token]) -> bool:
     return subject and len(row) > 1 and row[1].kind in (Kind.DESTROYED, Kind.INFLICTED, Kind.HAVE)
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     field: str
     numbers: tuple[float, ...]  # none for a word alone; two for a row of a table
 
 
 def read_figures(clause: Sequence[Token], default: str | None) -> list[Figure]:
     """Pairs each number with its word. Numbers stand all before their words, or all after them."""
-    row = _row(clause)
-    if not row:
+    if not (row := _row(clause)):
         return []
     runs = [list(run) for _, run in groupby(row, lambda token: token.kind)]
     if len(runs) == 1 and row[0].kind is Kind.NUMBER:
@@ -182,19 +164,13 @@ def _row(clause: Sequence[Token]) -> list[Token]:
         if token.kind is Kind.ARTICLE and after and after[0].kind is Kind.FIELD:
             if not any(one.kind is Kind.NUMBER for one in clause[max(index - 1, 0) : index]):
                 row.append(Token(Kind.NUMBER, number=1))
-        elif token.kind is Kind.NUMBER or (
-            token.kind is Kind.FIELD and not _is_label(token, after, fields)
-        ):
+        elif token.kind is Kind.NUMBER or (token.field and not _is_label(token, after, fields)):
             row.append(token)
     return row
 
 
 def _is_label(token: Token, after: Sequence[Token], fields: set[str]) -> bool:
-    if token.field == "generals" and fields.intersection(RANKS):
-        return True
-    if token.field == "marches" and "ee" in fields:
-        return True
-    if token.field == "ships" and fields.intersection(CARGOES):
+    if fields.intersection(_INTRODUCES.get(token.field, ())):
         return True
     colon = next((n for n, one in enumerate(after) if one.kind is Kind.COLON), None)
     if colon is None or any(one.kind is Kind.NUMBER for one in after[:colon]):

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pbem.games.sang.orders import words
-from pbem.games.sang.orders.accounts import Collector, Said
-from pbem.games.sang.orders.clauses import ENDINGS, OWN_LOSS, WhoseFigure
-from pbem.games.sang.orders.tokens import Cast, Token, Unclear, clauses, of_kind, tokenise
-from pbem.games.sang.orders.words import Kind, Role
+from pbem.games.sang.orders.accounts import Said
+from pbem.games.sang.orders.clauses import Unclear, WhoseFigure
+from pbem.games.sang.orders.tokens import Cast, Token, clauses_of, of_kind, tokenise
+from pbem.games.sang.orders.words import ENDINGS, OWN_LOSS, Kind, Role
 from pbem.lines import Line
 from pbem.parsing.names import squeezed
 from pbem.parsing.unwrapping import may_be_wrapped
 
 _ANY_LOSS = (*OWN_LOSS, Kind.INFLICTED, Kind.DESTROYED)
+_OURS = (Kind.FIELD, *_ANY_LOSS, *ENDINGS)
 _LABELLED_NUMBER = re.compile(r"[^\d:=]{1,40}[:=]\s*\d{1,3}([.,]5)?\W*|\W*\d{1,3} [^\W\d]+\W*")
 _FOREIGN_ROW = 6  # so many numbers without a word of ours are another game's business
 _MOST_JOINED = 15
@@ -25,12 +26,9 @@ _LEADING_ON = (Kind.BREAK, Kind.ARTICLE, Kind.AGAINST, Kind.OF, Kind.HAVE, Kind.
 class Row(NamedTuple):
     """A line as it was typed, which a mail program may have wrapped into several."""
 
-    lines: tuple[Line, ...]
+    lines: Sequence[Line]
+    text: str
     tokens: list[Token]
-
-    @property
-    def line(self) -> Line:
-        return Line(self.lines[0].number, " ".join(line.text for line in self.lines))
 
 
 @dataclass
@@ -38,17 +36,17 @@ class Passage:
     """One try at a report."""
 
     said: Said
-    lines: list[Line] = field(default_factory=list)
+    lines: frozenset[int] = frozenset()
     unclear: list[Row] = field(default_factory=list)
     sideless: list[Row] = field(default_factory=list)  # it is unclear which army these mean
-    strangers: list[str] = field(default_factory=list)
+    stranger: bool = False  # it names a player who is not in this battle
     announced: Line | None = None  # the line with the keyword, or the form's line for the winner
     named: bool = False  # it names the opponent
     telling: bool = False  # some clear line gives an outcome or a figure
 
     @property
-    def doubts(self) -> list[Row]:
-        return [*self.unclear, *self.sideless]
+    def is_clear(self) -> bool:
+        return not (self.unclear or self.sideless)
 
     @property
     def is_whole(self) -> bool:
@@ -56,24 +54,18 @@ class Passage:
         sides = [account.counts for account in self.said.accounts.values()]
         once = all(len(values) == 1 for counts in sides for values in counts.values())
         complete = len(self.said.outcomes) == 1 and all("ee" in counts for counts in sides)
-        return once and complete and not self.doubts
-
-    @property
-    def is_blank(self) -> bool:
-        """Doubtful prose above an untouched form does not make it a report."""
-        start = self.announced.number if self.announced else 0
-        doubts = any(row.line.number >= start for row in self.doubts)
-        return not (self.telling or doubts)
+        return once and complete and self.is_clear
 
     @property
     def is_report(self) -> bool:
         """A report needs the keyword, or figures and an outcome, or figures for both sides."""
-        accounts = self.said.accounts.values()
-        both = all(account.counts for account in accounts)
-        figures = any(account.counts for account in accounts) or self.sideless
-        return not self.is_blank and bool(
-            self.announced or both or (figures and self.said.outcomes)
-        )
+        # Doubtful prose above an untouched form does not make it a report.
+        start = self.announced.number if self.announced else 0
+        doubts = any(row.lines[0].number >= start for row in self.unclear + self.sideless)
+        counts = [account.counts for account in self.said.accounts.values()]
+        figures = any(counts) or self.sideless
+        enough = self.announced or all(counts) or (figures and self.said.outcomes)
+        return bool((self.telling or doubts) and enough)
 
 
 def passages(lines: Sequence[Line], cast: Cast) -> Iterator[Passage]:
@@ -89,13 +81,13 @@ def passages(lines: Sequence[Line], cast: Cast) -> Iterator[Passage]:
                 rows, decided = [], False
             opened = True
         decided |= decides
-        rows.append(Row((line,), tokens))
+        rows.append(Row([line], line.text, tokens))
     yield _best_reading(rows, cast)
 
 
 def announces(tokens: Sequence[Token]) -> bool:
     """Whether the line begins with RESULT as a command, and not as a word in a sentence."""
-    start = [token for token in tokens[:3] if not (token.role is words.Role.OWNER and token.mine)]
+    start = [token for token in tokens[:3] if not (token.role is Role.OWNER and token.mine)]
     if not start or start[0].kind is not Kind.KEYWORD:
         return False
     emphatic = start[0].text.isupper() or of_kind(start[1:2], Kind.COLON, Kind.AGAINST)
@@ -108,41 +100,37 @@ def _best_reading(rows: Sequence[Row], cast: Cast) -> Passage:
     if as_sent.is_whole or len(whole := _rejoined(rows, cast)) == len(rows):
         return as_sent
     as_typed = _read(whole)
-    better = as_typed.is_report and (as_sent.doubts or not as_typed.doubts)
+    better = as_typed.is_report and (as_typed.is_clear or not as_sent.is_clear)
     return as_typed if better else as_sent
 
 
 def _read(rows: Sequence[Row]) -> Passage:
-    collector = Collector()
-    passage = Passage(collector.said)
+    said = Said()
+    passage = Passage(said)
     adjoins = False  # the line above belongs to the report
     for row in rows:
-        line, tokens = row.line, row.tokens
-        if not tokens:
+        if not row.tokens:
             adjoins = False
             continue
-        opening = announces(tokens) or _names_winner(tokens)
-        passage.announced = passage.announced or (line if opening else None)
-        clear = _without_chat(tokens, line, opening=opening, adjoins=adjoins)
+        names_winner = [token.kind for token in row.tokens[:2]] == [Kind.WINNER, Kind.COLON]
+        opening = announces(row.tokens) or names_winner
+        passage.announced = passage.announced or (row.lines[0] if opening else None)
+        clear = _without_chat(row, opening=opening, adjoins=adjoins)
         adjoins = bool(clear)
         if not clear:
-            collector.lose_thread()
+            said.lose_thread()
             continue
-        passage.lines += row.lines
-        passage.strangers += [token.text for token in of_kind(clear, Kind.STRANGER)]
+        passage.lines |= {line.number for line in row.lines}
+        passage.stranger |= bool(of_kind(clear, Kind.STRANGER))
         passage.named |= any(map(names_opponent, clear))
-        before = len(collector.said.outcomes), collector.said.figures
+        before = len(said.outcomes), said.figures
         try:
-            collector.read(clear)
-            passage.telling |= before != (len(collector.said.outcomes), collector.said.figures)
+            said.read(clear)
+            passage.telling |= before != (len(said.outcomes), said.figures)
         except Unclear as doubt:
             (passage.sideless if isinstance(doubt, WhoseFigure) else passage.unclear).append(row)
-            collector.lose_thread()
+            said.lose_thread()
     return passage
-
-
-def _names_winner(tokens: Sequence[Token]) -> bool:
-    return [token.kind for token in tokens[:2]] == [Kind.WINNER, Kind.COLON]
 
 
 def names_opponent(token: Token) -> bool:
@@ -150,27 +138,24 @@ def names_opponent(token: Token) -> bool:
     return token.kind is Kind.SIDE and not token.mine and by_name
 
 
-def _without_chat(tokens: list[Token], line: Line, *, opening: bool, adjoins: bool) -> list[Token]:
+def _without_chat(row: Row, *, opening: bool, adjoins: bool) -> list[Token]:
     """The tokens of those clauses that concern the report, whether they are readable or not."""
-    ours = of_kind(tokens, Kind.FIELD, *_ANY_LOSS, *ENDINGS)
+    tokens = row.tokens
+    ours = of_kind(tokens, *_OURS)
     numbers = [token for token in of_kind(tokens, Kind.NUMBER) if token.text[:1].isdigit()]
-    if (
-        not ours
-        and not opening
-        and len(numbers) >= (2 if of_kind(tokens, Kind.ROUND) else _FOREIGN_ROW)
-    ):
+    foreign = len(numbers) >= (2 if of_kind(tokens, Kind.ROUND) else _FOREIGN_ROW)
+    if foreign and not ours and not opening:
         return []
-    found = list(clauses(tokens))
+    found = list(clauses_of(tokens))
     if ours and any(squeezed(token.text) in words.SECOND_THOUGHTS for token in tokens):
         return tokens
     known = [clause for clause in found if not of_kind(clause, Kind.UNKNOWN, Kind.STRANGER)]
     if len(known) == len(found):
-        return (
-            tokens if found and (ours or opening or adjoins or of_kind(tokens, Kind.SIDE)) else []
-        )
-    if adjoins and _LABELLED_NUMBER.fullmatch(line.text):
+        concerned = ours or opening or adjoins or of_kind(tokens, Kind.SIDE)
+        return tokens if found and concerned else []
+    if adjoins and _LABELLED_NUMBER.fullmatch(row.text):
         return tokens
-    telling = opening or any(of_kind(clause, Kind.FIELD, *_ANY_LOSS, *ENDINGS) for clause in known)
+    telling = opening or any(of_kind(clause, *_OURS) for clause in known)
     kept = [
         clause
         for index, clause in enumerate(found)
@@ -182,34 +167,24 @@ def _without_chat(tokens: list[Token], line: Line, *, opening: bool, adjoins: bo
 def _bears_on_it(clause: Sequence[Token], known: bool, *, beside_report: bool) -> bool:
     figure = any(token.text[:1].isdigit() for token in clause)
     field_, loss = of_kind(clause, Kind.FIELD), of_kind(clause, *_ANY_LOSS)
+    labelled = of_kind(clause, Kind.COLON)
     if beside_report:
-        return bool(
-            figure
-            or field_
-            or loss
-            or of_kind(clause, *ENDINGS)
-            or (known and of_kind(clause, Kind.COLON))
-        )
+        return bool(figure or of_kind(clause, *_OURS) or (known and labelled))
     # "I burnt his baggage" may be a figure; "my general is proud" is not.
     owned = of_kind(clause, Kind.SIDE) and any(token.field != "generals" for token in field_)
-    labelled = of_kind(clause, Kind.COLON)
     return bool((field_ and (figure or loss or labelled or owned)) or (loss and figure))
 
 
 def _rejoined(rows: Sequence[Row], cast: Cast) -> list[Row]:
     """Joins the lines that look as if a mail program had wrapped them."""
-    groups: list[list[Row]] = []
-    for row in rows:
-        if groups and len(groups[-1]) < _MOST_JOINED and _runs_on(groups[-1][-1], row):
-            groups[-1].append(row)
+    groups: list[list[Line]] = []
+    for above, row in zip([None, *rows], rows, strict=False):
+        if above and len(groups[-1]) < _MOST_JOINED and _runs_on(above, row):
+            groups[-1] += row.lines
         else:
-            groups.append([row])
-    return [_joined(group, cast) if group[1:] else group[0] for group in groups]
-
-
-def _joined(rows: Sequence[Row], cast: Cast) -> Row:
-    row = Row(tuple(line for one in rows for line in one.lines), [])
-    return row._replace(tokens=tokenise(row.line.text, cast))
+            groups.append([*row.lines])
+    texts = [" ".join(line.text for line in group) for group in groups]
+    return [Row(g, text, tokenise(text, cast)) for g, text in zip(groups, texts, strict=True)]
 
 
 def _runs_on(above: Row, below: Row) -> bool:
@@ -220,7 +195,7 @@ def _runs_on(above: Row, below: Row) -> bool:
         return False
     if last.kind in _LEADING_ON or last.role is Role.OWNER or start == ":":
         return True
-    opening = next(clauses(below.tokens), [])
+    opening = next(clauses_of(below.tokens), [])
     if of_kind(opening, Kind.COLON) or (last.kind, first.kind) == _CHAT_AFTER_FIGURE:
         return False
     if (last.kind, first.kind) == _FIGURE or (last.kind is Kind.DESTROYED and start.islower()):

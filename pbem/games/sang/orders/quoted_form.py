@@ -1,15 +1,15 @@
 """Notices a report form that was filled in inside the quote of a reply, where it cannot count."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pbem.games.contract import Finding, PlayerId
 from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
 from pbem.games.sang.orders.claims import LABEL
-from pbem.games.sang.orders.model import REPORT, Order, Report
 from pbem.games.sang.orders.passages import announces, names_opponent, passages
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
-from pbem.games.sang.state import Meeting, SangRound, State
+from pbem.games.sang.state import REPORT, Order, SangRound
 from pbem.lines import Line, Origin
 from pbem.marks import GUTTER
 from pbem.text import _
@@ -24,7 +24,7 @@ def misplaced(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> lis
     if not (meeting and meeting.b) or meeting.ruling:
         return []
     filed = round_.orders.get(player, {}).get(REPORT)
-    cast = cast_of(round_.state, player, meeting)
+    cast = cast_of(round_.state, player, meeting.opponent(player))
     written = [x for x in lines if 0 < len(x.text.strip()) < _LONGEST_LINE and GUTTER not in x.text]
     for index, line in enumerate(written):
         opening = tokenise(line.text, cast) if line.text.strip()[:5].isupper() else []
@@ -32,8 +32,10 @@ def misplaced(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> lis
             continue
         form = written[index + 1 : index + 1 + _FORM_LINES]
         if any(_is_filled_in(form[at : at + 3]) for at in range(len(form))):
-            if filed and filed.order.report == _read([line, *form], round_.state, meeting, player):
-                return []  # he quotes the mail with which he reported
+            with suppress(BadReport):
+                quoted = next(passages([line, *form], cast))
+                if filed and filed.order.report == report_of(quoted, round_.state, meeting, player):
+                    return []  # he quotes the mail with which he reported
             problem = _(
                 "You filled in the form inside the quoted mail, and quoted text never counts. "
                 "Please reply again: copy the form to the very top of your mail, without any “>” "
@@ -41,14 +43,6 @@ def misplaced(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> lis
             )
             return [Finding(frozenset({line.number}), LABEL, problem=problem, tried=True)]
     return []
-
-
-def _read(form: Sequence[Line], state: State, meeting: Meeting, player: PlayerId) -> Report | None:
-    passage = next(passages(form, cast_of(state, player, meeting)))
-    try:
-        return report_of(passage, state, meeting, player)
-    except BadReport:
-        return None
 
 
 def _is_filled_in(lines: Sequence[Line]) -> bool:
@@ -62,6 +56,6 @@ def _is_filled_in(lines: Sequence[Line]) -> bool:
 
 def _is_field(line: Line) -> bool:
     label, colon, _value = line.text.partition(":")
-    tokens = tokenise(label + colon, Cast())
+    tokens = tokenise(label + colon, Cast([], [], []))
     ours = of_kind(tokens, Kind.WINNER, Kind.FIELD) and not of_kind(tokens, Kind.UNKNOWN)
     return bool(colon and ours)

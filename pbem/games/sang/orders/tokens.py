@@ -28,11 +28,8 @@ _SIGNS |= dict.fromkeys("/|", Kind.SLASH)
 _LONGEST_LINE = 2000
 _LONG_WORD = 6  # letters; from this length on, a word is recognised despite a typo
 _NOUNS = (Kind.WINNER, Kind.LOSSES, Kind.DRAW, Kind.KEYWORD)
-_SPELLINGS = [
-    word
-    for word in (*words.FIELDS, *words.KINDS)
-    if len(word) >= _LONG_WORD and words.KINDS.get(word) in (None, *_NOUNS)
-]
+_NOUN_WORDS = [*words.FIELDS, *(word for word, kind in words.KINDS.items() if kind in _NOUNS)]
+_SPELLINGS = [word for word in _NOUN_WORDS if len(word) >= _LONG_WORD]
 
 
 @dataclass(frozen=True)
@@ -50,9 +47,7 @@ class Token:
 class Cast:
     """The names of the two sides, with their armies, and of the other players."""
 
-    def __init__(
-        self, mine: Sequence[str] = (), his: Sequence[str] = (), others: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, mine: Sequence[str], his: Sequence[str], others: Sequence[str]) -> None:
         self._sides: dict[str, bool | None] = dict.fromkeys(others)
         self._sides |= {name: True for name in mine if name not in his}
         self._sides |= {name: False for name in his if name not in mine}
@@ -62,7 +57,7 @@ class Cast:
             known = name in (*mine[1:], *his[1:]) and _known(squeezed(name), name)
             if not known:  # an army may well be called "Allies"
                 self.whole[squeezed(name)] = self._token([name], name)
-        self.longest = max((len(_PIECE.findall(name)) for name in self._sides), default=0)
+        self.longest = max([words.LONGEST_PHRASE, *(len(_PIECE.findall(n)) for n in self._sides)])
 
     def find(self, word: str) -> Token:
         """Looks a word up as a name. A first name or a typo will do if it fits only one side."""
@@ -91,9 +86,7 @@ def tokenise(line: str, cast: Cast) -> list[Token]:
     tokens: list[Token] = []
     index = 0
     while index < len(pieces):
-        length, token = _longest(
-            pieces[index : index + max(cast.longest, words.LONGEST_PHRASE)], cast
-        )
+        length, token = _longest(pieces[index : index + cast.longest], cast)
         index += length
         if token.text.lower() == "to" and any(one.kind is Kind.LOST for one in tokens):
             token = Token(Kind.AGAINST, token.text)
@@ -110,25 +103,21 @@ def _longest(pieces: Sequence[re.Match[str]], cast: Cast) -> tuple[int, Token]:
         return 1, Token(Kind.NUMBER)
     if first["sign"]:
         return 1, Token(_SIGNS.get(first["sign"], Kind.UNKNOWN), first["sign"])
-    for length, (joined, wordy) in reversed(list(enumerate(_joined(pieces), 1))):
-        if pieces[length - 1]["sign"] or pieces[length - 1]["nothing"]:
-            continue
-        if token := cast.whole.get(joined) or (wordy and _known(joined, first[0])):
-            return length, token
+    found, joined, wordy = None, "", True
+    for length, piece in enumerate(pieces, 1):
+        joined += squeezed(piece[0])
+        wordy = wordy and bool(piece["word"])  # only names hold signs and numbers
+        token = cast.whole.get(joined) or (wordy and _known(joined, first[0]))
+        if token and (piece["word"] or piece["number"]):
+            found = length, token
+    if found:
+        return found
     if first["number"]:
         if not _PLAUSIBLE.fullmatch(first[0]):
             return 1, Token(Kind.UNKNOWN, first[0])
         return 1, Token(Kind.NUMBER, first[0], number=value_of(first[0]))
     name = cast.find(first[0])
     return 1, (name.kind is Kind.UNKNOWN and _misspelt(first[0])) or name
-
-
-def _joined(pieces: Sequence[re.Match[str]]) -> Iterator[tuple[str, bool]]:
-    """The first one, two, … pieces joined, and whether all are words. Only names hold signs."""
-    joined, wordy = "", True
-    for piece in pieces:
-        joined, wordy = joined + squeezed(piece[0]), wordy and bool(piece["word"])
-        yield joined, wordy
 
 
 def _known(word: str, text: str) -> Token | None:
@@ -154,10 +143,6 @@ def of_kind(tokens: Sequence[Token], *kinds: Kind) -> list[Token]:
     return [token for token in tokens if token.kind in kinds]
 
 
-def clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def clauses_of(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     runs = groupby(tokens, lambda token: token.kind is Kind.BREAK)
     return (list(run) for is_break, run in runs if not is_break)
-
-
-class Unclear(Exception):
-    """A clause cannot be read with certainty."""

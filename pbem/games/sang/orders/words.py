@@ -3,39 +3,63 @@
 import re
 from enum import Enum, auto
 
+from pbem.games.sang.battle import Cargo
 from pbem.parsing.names import squeezed
 from pbem.parsing.numbers import CARDINALS
 
 
 class Kind(Enum):
-    NUMBER = auto()
-    SIDE = auto()  # the writer or his opponent
-    STRANGER = auto()  # a player who is not in this battle
-    FIELD = auto()  # something that is counted, such as EE or ships
-    UNKNOWN = auto()
-    FILLER = auto()
-    ARTICLE = auto()  # it means 1 if a field follows
-    COLON = auto()
-    BREAK = auto()
-    SLASH = auto()
-    OF = auto()
-    AGAINST = auto()
-    HAVE = auto()
-    ARMY = auto()
-    KEYWORD = auto()
-    ROUND = auto()
-    LOST = auto()  # either the battle or troops
-    LOSSES = auto()
-    SUFFERED = auto()
-    INFLICTED = auto()
-    DESTROYED = auto()  # the troops may be the subject's own, or his opponent's
-    WINNER = auto()
-    WON = auto()
-    DEFEAT = auto()
-    BEAT = auto()
-    DRAW = auto()
-    GAVE_UP = auto()
-    ABSENT = auto()
+    """What a token is. A kind that has fixed words has them for its value."""
+
+    NUMBER = 1
+    SIDE = 2  # the writer or his opponent
+    STRANGER = 3  # a player who is not in this battle
+    FIELD = 4  # something that is counted, such as EE or ships
+    UNKNOWN = 5
+    COLON = 6
+    SLASH = 7
+    FILLER = """the, is, was, were, it, its a, s, in, with, for, also, battle, game, match,
+        total, held, hold, holds, controlled, aboard, on board, carrying, cargo, at the end,
+        not arrived, never arrived, did not arrive, le, la, les, l, d, du, des, est, ont, été, c,
+        ce, en, avec, pour, aussi, bataille, partie, combat, au, tenu, tenue, tenus, tenues, tient,
+        tiens, contrôlé, contrôlée, contrôlés, contrôlées, contrôle, à bord, transportant, côté,
+        non arrivées, non arrivée, non rentrée, non rentrées, der, die, das, den, dem, ist, war,
+        es, mit, für, auch, bei, im, vom, schlacht, spiel, insgesamt, gehalten, gehaltene, halte,
+        hält, kontrolliert, kontrollierte, an bord, ladung, nicht angekommen, nicht eingetroffen,
+        ausgebliebene, ausgeblieben, to, control, controls, voici, here is, hier ist, au temps"""
+    ARTICLE = "a, an, un, une, ein, eine, einen, einem"  # it means 1 if a field follows
+    BREAK = "and, et, und, but, mais, aber, plus, sowie"
+    OF = "of, out of, de, von"
+    AGAINST = "against, vs, versus, over, contre, face à, sur, gegen, über"
+    HAVE = "have, has, ve, ai, avons, habe, hab, hat, haben"
+    ARMY = "army, side, armée, camp, armee, heer, seite"
+    KEYWORD = "result, results, outcome, résultat, résultats, ergebnis, resultat, ausgang"
+    ROUND = "round, ronde, tour, runde"
+    # Either the battle or troops are lost.
+    LOST = """lost, lose, loses, perdu, perdue, perdus, perdues, perd, perds, verloren, verlor,
+        verliert, verliere"""
+    LOSSES = """loss, losses, losing, casualties, dead, died, fell, fallen, perte, pertes,
+        perdant, mort, morts, tombé, tombés, verlust, verluste, verlusten, verlorene, verlorener,
+        tot, gefallen, gefallene, gefallener, fiel"""
+    SUFFERED = "suffered, received, subi, subies, reçues, erlitten, erlittene"
+    INFLICTED = "inflicted, infligé, infligés, infligées, zugefügt, zugefügte"
+    # The troops may be the subject's own, or his opponent's.
+    DESTROYED = """destroyed, killed, sunk, sank, looted, détruit, détruits, tué, tués, coulé,
+        coulés, pillé, pillés, vernichtet, vernichtete, zerstört, zerstörte, getötet, getötete,
+        versenkt, versenkte, geplündert"""
+    WINNER = "winner, vainqueur, gagnant, gagnante, sieger, siegerin, gewinner, gewinnerin"
+    WON = """won, win, wins, victory, victoire, gagné, remporté, l emporte, sieg, gewonnen,
+        gewinnt, gewann, gesiegt, siegt"""
+    DEFEAT = "defeat, loser, défaite, vaincu, niederlage, verlierer"
+    BEAT = "beat, beats, defeated, defeats, bat, battu, battue, schlägt, geschlagen, besiegt"
+    DRAW = "draw, drawn, drew, we drew, tie, nul, nulle, égalité, unentschieden, remis"
+    GAVE_UP = """gave up, give up, gives up, conceded, resigned, surrendered, abandonné,
+        abandon, capitulé, aufgegeben, gab auf, gebe auf, gibt auf, aufgabe, kapituliert"""
+    ABSENT = """absent, absente, no show, did not turn up, didn't turn up, did not show up,
+        didn't show up, did not show, didn't show, did not come, didn't come, never came,
+        never turned up, never showed up, n'est pas venu, n'est pas venue, pas venu, pas venue,
+        ne suis pas venu, ne s'est pas présenté, ne s'est pas présentée, forfait, abwesend,
+        nicht erschienen, nicht angetreten, nicht gekommen, kam nicht, fehlte"""
 
 
 class Role(Enum):
@@ -47,48 +71,6 @@ class Role(Enum):
     OWNER = auto()
 
 
-_KINDS = {
-    Kind.FILLER: """the, is, was, were, it, its a, s, in, with, for, also, battle, game, match,
-        total, held, hold, holds, controlled, aboard, on board, carrying, cargo, at the end,
-        not arrived, never arrived, did not arrive, le, la, les, l, d, du, des, est, ont, été, c,
-        ce, en, avec, pour, aussi, bataille, partie, combat, au, tenu, tenue, tenus, tenues, tient,
-        tiens, contrôlé, contrôlée, contrôlés, contrôlées, contrôle, à bord, transportant, côté,
-        non arrivées, non arrivée, non rentrée, non rentrées, der, die, das, den, dem, ist, war,
-        es, mit, für, auch, bei, im, vom, schlacht, spiel, insgesamt, gehalten, gehaltene, halte,
-        hält, kontrolliert, kontrollierte, an bord, ladung, nicht angekommen, nicht eingetroffen,
-        ausgebliebene, ausgeblieben, to, control, controls, voici, here is, hier ist, au temps""",
-    Kind.ARTICLE: "a, an, un, une, ein, eine, einen, einem",
-    Kind.BREAK: "and, et, und, but, mais, aber, plus, sowie",
-    Kind.OF: "of, out of, de, von",
-    Kind.AGAINST: "against, vs, versus, over, contre, face à, sur, gegen, über",
-    Kind.HAVE: "have, has, ve, ai, avons, habe, hab, hat, haben",
-    Kind.ARMY: "army, side, armée, camp, armee, heer, seite",
-    Kind.KEYWORD: "result, results, outcome, résultat, résultats, ergebnis, resultat, ausgang",
-    Kind.ROUND: "round, ronde, tour, runde",
-    Kind.LOST: "lost, lose, loses, perdu, perdue, perdus, perdues, perd, perds, verloren, verlor, "
-    "verliert, verliere",
-    Kind.LOSSES: """loss, losses, losing, casualties, dead, died, fell, fallen, perte, pertes,
-        perdant, mort, morts, tombé, tombés, verlust, verluste, verlusten, verlorene, verlorener,
-        tot, gefallen, gefallene, gefallener, fiel""",
-    Kind.SUFFERED: "suffered, received, subi, subies, reçues, erlitten, erlittene",
-    Kind.INFLICTED: "inflicted, infligé, infligés, infligées, zugefügt, zugefügte",
-    Kind.DESTROYED: """destroyed, killed, sunk, sank, looted, détruit, détruits, tué, tués, coulé,
-        coulés, pillé, pillés, vernichtet, vernichtete, zerstört, zerstörte, getötet, getötete,
-        versenkt, versenkte, geplündert""",
-    Kind.WINNER: "winner, vainqueur, gagnant, gagnante, sieger, siegerin, gewinner, gewinnerin",
-    Kind.WON: "won, win, wins, victory, victoire, gagné, remporté, l emporte, sieg, gewonnen, "
-    "gewinnt, gewann, gesiegt, siegt",
-    Kind.DEFEAT: "defeat, loser, défaite, vaincu, niederlage, verlierer",
-    Kind.BEAT: "beat, beats, defeated, defeats, bat, battu, battue, schlägt, geschlagen, besiegt",
-    Kind.DRAW: "draw, drawn, drew, we drew, tie, nul, nulle, égalité, unentschieden, remis",
-    Kind.GAVE_UP: """gave up, give up, gives up, conceded, resigned, surrendered, abandonné,
-        abandon, capitulé, aufgegeben, gab auf, gebe auf, gibt auf, aufgabe, kapituliert""",
-    Kind.ABSENT: """absent, absente, no show, did not turn up, didn't turn up, did not show up,
-        didn't show up, did not show, didn't show, did not come, didn't come, never came,
-        never turned up, never showed up, n'est pas venu, n'est pas venue, pas venu, pas venue,
-        ne suis pas venu, ne s'est pas présenté, ne s'est pas présentée, forfait, abwesend,
-        nicht erschienen, nicht angetreten, nicht gekommen, kam nicht, fehlte""",
-}
 _FIELDS = {
     "ee": "ee, ees, eä, element equivalent, element equivalents, équivalents éléments, "
     "elementäquivalente",
@@ -138,7 +120,7 @@ def _keys(phrases: str) -> list[str]:
     return [squeezed(phrase) for phrase in phrases.split(",")]
 
 
-KINDS = {word: kind for kind, words in _KINDS.items() for word in _keys(words)}
+KINDS = {word: kind for kind in Kind if isinstance(kind.value, str) for word in _keys(kind.value)}
 FIELDS = {word: field for field, words in _FIELDS.items() for word in _keys(words)}
 NUMBERS = {word: number for number, words in enumerate(_NUMBERS) for word in _keys(words)}
 # Number words are known up to five. The French "un" stays an article.
@@ -147,6 +129,18 @@ PRONOUNS = {word: side for side, words in _SIDES.items() for word in _keys(words
 OPPONENT = {word: role for role, words in _OPPONENT.items() for word in _keys(words)}
 LONGEST_PHRASE = 6
 HELD = re.compile(r"(?i)\b(h[eo]ld|[ck]ontr[oô]l|tenu|tien[st]|(ge)?h[aä]lt)")
+
+ENDINGS = (Kind.WINNER, Kind.WON, Kind.DEFEAT, Kind.BEAT, Kind.DRAW, Kind.GAVE_UP, Kind.ABSENT)
+OWN_LOSS = (Kind.LOST, Kind.LOSSES, Kind.SUFFERED)
+RANKS = ("commander", "subs", "allies")
+CARGOES: dict[str, Cargo] = {
+    "elements": "element",
+    "baggage": "baggage",
+    "allies": "ally",
+    "subs": "sub",
+    "commander": "commander",
+    "empty": "empty",
+}
 
 CHALLENGE = (
     "einspruch, widerspruch",

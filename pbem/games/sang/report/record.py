@@ -8,9 +8,8 @@ from pbem.errors import Refused
 from pbem.games.contract import Filed, Json, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.battle import faults
-from pbem.games.sang.orders.model import Report
 from pbem.games.sang.pairing import Pair, drawn
-from pbem.games.sang.scoring import plain
+from pbem.games.sang.scoring import Score, plain
 from pbem.games.sang.settings import MOST_PLAYERS, Terms
 from pbem.games.sang.standings import Standing
 from pbem.games.sang.state import Points, SangRound, State
@@ -47,7 +46,7 @@ def public_record(results: Results) -> Json:
         "tournament": played.number if played else None,
         "round": played.played if played else None,
         "battles": [_battle(state, result) for result in results.results],
-        "nmrs": {nmr.name: nmr.count for nmr in results.latest_nmrs.values()},
+        "nmrs": {nmr.name: nmr.count for nmr in results.nmrs.values()},
         "expelled": [state.players[player].name for player in results.expelled],
         "table": _table(state, results.table),
         "finals": [
@@ -91,11 +90,12 @@ def _battle(state: State, result: Result) -> Json:
         "ending": meeting.ending,
         "ruled": result.ruled,
         "report": result.report.model_dump(mode="json") if result.report else None,
-        "score": {
-            seat: {"battle": plain(his.battle), "blood": plain(his.blood)}
-            for seat, his in points.items()
-        },
+        "score": {seat: as_json(his) for seat, his in points.items()},
     }
+
+
+def as_json(points: Points | Score | Standing) -> Json:
+    return {"battle": plain(points.battle), "blood": plain(points.blood)}
 
 
 def _table(state: State, rows: list[Standing]) -> list[JsonValue]:
@@ -104,8 +104,7 @@ def _table(state: State, rows: list[Standing]) -> list[JsonValue]:
             "place": place,
             "player": state.players[row.player].name,
             "total": plain(row.total),
-            "battle": plain(row.battle),
-            "blood": plain(row.blood),
+            **as_json(row),
             "victories": row.victories,
         }
         for place, row in enumerate(rows, 1)
@@ -119,14 +118,9 @@ def _check_pairings(state: State) -> None:
     for tournament in state.tournaments():
         seated = [(m.round, player) for m in tournament.meetings for player in m.seats.values()]
         begun = tournament is not state.current or tournament.played
-        if (
-            len(set(seated)) < len(seated)
-            or not all(
-                meeting.a in known and meeting.b in {None, *known}
-                for meeting in tournament.meetings
-            )
-            or (begun and not (seated and tournament.terms))
-        ):
+        unknown = any(m.a not in known or m.b not in {None, *known} for m in tournament.meetings)
+        doubled = len(set(seated)) < len(seated)
+        if unknown or doubled or (begun and not (seated and tournament.terms)):
             raise _damaged("inputs.standings")
     pairs: list[Pair] = []
     for draw in state.draws:
@@ -138,9 +132,7 @@ def _check_pairings(state: State) -> None:
 
 
 def _check_reports(inputs: Inputs) -> None:
-    reports: list[Report | None] = [
-        meeting.ruling for one in inputs.standings.tournaments() for meeting in one.meetings
-    ]
+    reports = [meeting.ruling for one in inputs.standings.tournaments() for meeting in one.meetings]
     for player, slots in inputs.orders.items():
         for slot, filed in slots.items():
             if slot != filed.order.slot or filed.arrived.tzinfo is None:

@@ -1,28 +1,15 @@
 """A report in words, and how its score comes about."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
-from typing import TypeAlias
 
-from pbem.document import Block, Specimen, Table
+from pbem.document import Table
 from pbem.games.sang.battle import SEATS, Battle, Seat, Side, across
-from pbem.games.sang.orders.model import Report
-from pbem.games.sang.scoring import (
-    BYE,
-    DEFEAT,
-    VICTORY,
-    Scoring,
-    Source,
-    Spoil,
-    percent_lost,
-    plain,
-    score,
-)
+from pbem.games.sang.scoring import BYE, DEFEAT, VICTORY, Scoring, percent_lost, plain, score
+from pbem.games.sang.state import Report
 from pbem.text import Text, Words, _, all_of
 
-Names: TypeAlias = Mapping[Seat, str]
-
-_SOURCES: dict[Source, Text] = {
+_SOURCES = {
     "element": _("Elements"),
     "commander": _("Commander-in-chief"),
     "sub": _("Sub-generals"),
@@ -35,7 +22,7 @@ _SOURCES: dict[Source, Text] = {
 }
 
 
-def outcome(report: Report, names: Names) -> Text:
+def outcome(report: Report, names: Mapping[Seat, str]) -> Text:
     if report.absent:
         return _(
             "{absent} stayed away, so {present} scores {points}.",
@@ -48,23 +35,13 @@ def outcome(report: Report, names: Names) -> Text:
     return _("{a} and {b} fought to a draw.", a=names["a"], b=names["b"])
 
 
-def shown(report: Report, names: Names, scoring: Scoring) -> list[Block]:
-    """The report in blocks that are marked as ours, so a reply that quotes them files nothing."""
-    blocks: list[Block] = [Specimen(lines=[outcome(report, names)])]
-    return [*blocks, *score_tables(report.battle, names, scoring)] if report.battle else blocks
-
-
-def score_tables(battle: Battle, names: Names, scoring: Scoring) -> list[Table]:
+def score_tables(battle: Battle, names: Mapping[Seat, str], scoring: Scoring) -> list[Table]:
     """What each side scores, step by step."""
-    return [
-        Table(
-            head=[names[seat], _("Working"), _("Points")], rows=list(_rows(battle, seat, scoring))
-        )
-        for seat in SEATS
-    ]
+    head = [_("Working"), _("Points")]
+    return [Table(head=[names[s], *head], rows=list(_rows(battle, s, scoring))) for s in SEATS]
 
 
-def summary(report: Report, names: Names) -> Text:
+def summary(report: Report, names: Mapping[Seat, str]) -> Text:
     """All its figures in one sentence, for a GM who has to compare two reports."""
     if report.battle is None:
         return outcome(report, names)
@@ -74,62 +51,41 @@ def summary(report: Report, names: Names) -> Text:
 
 def _rows(battle: Battle, seat: Seat, scoring: Scoring) -> Iterator[list[Words]]:
     his = score(battle, seat, scoring)
-    for label, whose in ((_("Own losses"), seat), (_("Enemy losses"), across(seat))):
-        side = battle.side(whose)
-        share = _(
-            "{lost} of {ee} EE count as {percent}%",
-            lost=side.ee_lost,
-            ee=side.ee,
-            percent=_rough(percent_lost(battle, whose)),
-        )
-        yield [label, share, ""]
-    yield [_("Battle points"), _formula(battle, seat, scoring), plain(his.battle)]
+    received, inflicted = (float(round(percent_lost(battle, s), 2)) for s in (seat, across(seat)))
+    yield [_("Own losses"), _share(battle.side(seat), received), ""]
+    yield [_("Enemy losses"), _share(battle.side(across(seat)), inflicted), ""]
+    if battle.winner == seat:
+        formula = _("victory, {base} − {percent}", base=VICTORY, percent=received)
+    elif battle.winner:
+        formula = _("defeat, {base} + {percent}", base=DEFEAT, percent=inflicted)
+    elif scoring.formula == "original":
+        formula = _("draw, {inflicted} − {received}", inflicted=inflicted, received=received)
+    else:
+        formula = _("draw, {inflicted}", inflicted=inflicted)
+    yield [_("Battle points"), formula, plain(his.battle)]
     for spoil in his.spoils:
         product = _("{count} × {each}", count=plain(spoil.count), each=spoil.each)
-        yield [_source(spoil), product, plain(spoil.count * spoil.each)]
+        yield [_source(spoil.source, afloat=spoil.afloat), product, plain(spoil.count * spoil.each)]
     total = _("{battle} + {blood} blood points", battle=plain(his.battle), blood=plain(his.blood))
     yield [_("Total"), total, plain(his.battle + his.blood)]
 
 
-def _formula(battle: Battle, seat: Seat, scoring: Scoring) -> Text:
-    received, inflicted = (_rough(percent_lost(battle, whose)) for whose in (seat, across(seat)))
-    if battle.winner == seat:
-        return _("victory, {base} − {percent}", base=VICTORY, percent=received)
-    if battle.winner:
-        return _("defeat, {base} + {percent}", base=DEFEAT, percent=inflicted)
-    if scoring.formula == "original":
-        return _("draw, {inflicted} − {received}", inflicted=inflicted, received=received)
-    return _("draw, {inflicted}", inflicted=inflicted)
+def _share(side: Side, percent: float) -> Text:
+    lost = side.ee_lost
+    return _("{lost} of {ee} EE count as {percent}%", lost=lost, ee=side.ee, percent=percent)
 
 
-def _rough(percent: Fraction) -> float:
-    return float(round(percent, 2))
-
-
-def _source(spoil: Spoil) -> Text:
-    source = _SOURCES[spoil.source]
-    at_sea = spoil.afloat and spoil.source != "empty"
-    return _("{cargo}, sunk", cargo=source) if at_sea else source
+def _source(source: str, *, afloat: bool) -> Text:
+    at_sea = afloat and source != "empty"
+    return _("{cargo}, sunk", cargo=_SOURCES[source]) if at_sea else _SOURCES[source]
 
 
 def _losses(side: Side, name: str) -> Text:
-    lost = side.lost
-    counts: list[tuple[Words, float]] = [
-        (_SOURCES["element"], lost.elements),
-        (_SOURCES["commander"], int(lost.commander)),
-        (_SOURCES["sub"], lost.subs),
-        (_SOURCES["ally"], lost.allies),
-        (_SOURCES["baggage"], lost.baggage),
-        *(
-            (_source(Spoil(c, 1, 0, afloat=True)), lost.sunk.count(c))
-            for c in dict.fromkeys(lost.sunk)
-        ),
-        (_SOURCES["bua"], side.buas),
-    ]
+    counts = [(_SOURCES[what], count) for what, count in side.lost.on_land.items()]
+    counts += [(_source(cargo, afloat=True), n) for cargo, n in Counter(side.lost.sunk).items()]
+    counts.append((_SOURCES["bua"], side.buas))
     items = [_("{what} {count}", what=what, count=count) for what, count in counts if count]
-    items += [
-        _("a flank march of {ee} EE in {bases} bases", ee=march.ee, bases=march.bases)
-        for march in side.absent_marches
-    ]
+    for march in side.absent_marches:
+        items.append(_("a flank march of {ee} EE in {bases} bases", ee=march.ee, bases=march.bases))
     figures = all_of([_("{ee} EE lost", ee=side.ee_lost), *items])
     return _("{name}: {figures}", name=name, figures=figures)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pbem.document import Block, Bullets, Callout, Extra, Heading, Page, Paragraph, Specimen, Table
 from pbem.games.contract import PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT, Nmr
+from pbem.games.sang.battle import across
 from pbem.games.sang.letters.receipts import place_in_table, points_of
 from pbem.games.sang.report.score_explanation import outcome, score_tables
 from pbem.games.sang.report.story import blood, bloodiest, crowning
 from pbem.games.sang.scoring import BYE, plain
 from pbem.games.sang.standings import Standing
-from pbem.games.sang.state import Points, State
-from pbem.games.sang.turn import Final, Result, Results
+from pbem.games.sang.state import Meeting, Points, State
+from pbem.games.sang.turn import Result, Results
 from pbem.text import Text, Words, _
 
 _SHORT_TABLE = 16  # a longer list of results may be left to the PDF
@@ -19,7 +20,10 @@ _SHORT_TABLE = 16  # a longer list of results may be left to the PDF
 
 def section(results: Results) -> list[Block]:
     state, played = results.after, results.tournament
-    blocks: list[Block] = [_final(state, final) for final in results.finals]
+    blocks: list[Block] = []
+    for final in results.finals:
+        title = _("Tournament {number} is over", number=final.tournament.number)
+        blocks.append(Callout(title=title, items=[crowning(state, final)]))
     if played and played.terms:
         title = _(
             "Tournament {number}, round {round} of {rounds}",
@@ -37,30 +41,26 @@ def section(results: Results) -> list[Block]:
     if played is state.current:
         blocks += [Heading(text=_("The standings")), _table(state, results.table)]
     if results.nmrs:
-        items: list[Words] = [_nmr(nmr) for nmr in results.latest_nmrs.values()]
+        items: list[Words] = [_nmr(nmr) for nmr in results.nmrs.values()]
         blocks.append(Callout(title=_("Missing in action"), items=items))
     return blocks + _pairings(state)
 
 
-def pages(results: Results) -> list[Page]:
+def pages(results: Results) -> Iterator[Page]:
     state = results.after
     tables = {final.tournament.number: final.table for final in results.finals}
     if results.tournament:
         tables[results.tournament.number] = results.table
     head: list[Words] = [_("Round"), _("Player"), _("Opponent"), _("Outcome"), _("Points")]
-    return [
-        Page(
+    for number, rows in tables.items():
+        meetings = [r.meeting for r in results.results if r.tournament.number == number]
+        yield Page(
             key=f"tournament-{number}",
             title=_("Tournament {number}", number=number),
             group=_("Tournaments"),
             blocks=[_table(state, rows)],
-            history=Table(
-                head=head,
-                rows=[_history(state, r) for r in results.results if r.tournament.number == number],
-            ),
+            history=Table(head=head, rows=[_history(state, meeting) for meeting in meetings]),
         )
-        for number, rows in tables.items()
-    ]
 
 
 def personal(results: Results) -> dict[PlayerId, list[Block]]:
@@ -69,37 +69,25 @@ def personal(results: Results) -> dict[PlayerId, list[Block]]:
     for result in results.results:
         for player in result.meeting.seats.values():
             points = result.meeting.points.get(player, Points())
-            name = state.players[player].name
-            news.setdefault(player, []).append(_told(state, result))
-            news[player].append(points_of(name, points.battle, points.blood))
+            scored = points_of(state.players[player].name, points)
+            news.setdefault(player, []).extend([_told(state, result), scored])
     for place, row in enumerate(results.table, 1):
         if row.player in news and not row.out:
             news[row.player].append(place_in_table(place, row.total))
-    for player, nmr in results.latest_nmrs.items():
+    for player, nmr in results.nmrs.items():
         news[player].append(_nmr(nmr))
     return {player: [Specimen(lines=lines)] for player, lines in news.items()}
-
-
-def _final(state: State, final: Final) -> Callout:
-    title = _("Tournament {number} is over", number=final.tournament.number)
-    return Callout(title=title, items=[crowning(state, final)])
 
 
 def _results(state: State, results: list[Result]) -> list[Block]:
     rows: list[list[Words]] = []
     for result in results:
-        meeting = result.meeting
+        meeting, names = result.meeting, state.names(result.meeting)
         for player in sorted(meeting.seats.values(), key=lambda one: one != meeting.victor):
-            points, first = meeting.points.get(player, Points()), meeting.opponent(player)
-            rows.append(
-                [
-                    state.players[player].name,
-                    state.players[first].name if first else "–",
-                    _ending(result, player),
-                    plain(points.battle),
-                    plain(points.blood),
-                ]
-            )
+            points, seat = meeting.points.get(player, Points()), meeting.seat_of(player)
+            sides = names[seat], names.get(across(seat), "–")
+            scores = plain(points.battle), plain(points.blood)
+            rows.append([*sides, _ending(meeting, player), *scores])
     head: list[Words] = [_("Player"), _("Opponent"), _("Outcome"), _("Battle"), _("Blood")]
     table = Table(head=head, rows=rows)
     blocks: list[Block] = [Extra(rank=2, blocks=[table]) if len(rows) > _SHORT_TABLE else table]
@@ -108,21 +96,13 @@ def _results(state: State, results: list[Result]) -> list[Block]:
     return blocks
 
 
-def _ending(result: Result, player: PlayerId) -> Text:
-    meeting = result.meeting
-    match meeting.ending:
-        case "fought" if meeting.victor:
-            return _("victory") if meeting.victor == player else _("defeat")
-        case "fought":
-            return _("drawn battle")
-        case "walkover":
-            return _("walkover") if player in meeting.points else _("stayed away")
-        case "bye":
-            return _("bye")
-        case "disputed":
-            return _("disputed")
-        case _:
-            return _("no report")
+def _ending(meeting: Meeting, player: PlayerId) -> Text:
+    if meeting.victor:
+        return _("victory") if meeting.victor == player else _("defeat")
+    if meeting.ending == "walkover":
+        return _("walkover") if player in meeting.points else _("stayed away")
+    endings = {"fought": _("drawn battle"), "bye": _("bye"), "disputed": _("disputed")}
+    return endings.get(meeting.ending, _("no report"))
 
 
 def _told(state: State, result: Result) -> Text:
@@ -139,16 +119,11 @@ def _told(state: State, result: Result) -> Text:
     return _("Neither {a} nor {b} sent word from the field.", a=a, b=b)
 
 
-def _history(state: State, result: Result) -> list[Words]:
-    meeting = result.meeting
-    names, totals = (
-        state.names(meeting),
-        [plain(meeting.points.get(player, Points()).total) for player in meeting.seats.values()],
-    )
-    points: Words = (
-        _("{first} to {second}", first=totals[0], second=totals[1]) if meeting.b else totals[0]
-    )
-    return [meeting.round, names["a"], names.get("b", "–"), _ending(result, meeting.a), points]
+def _history(state: State, meeting: Meeting) -> list[Words]:
+    names = state.names(meeting)
+    a, b = (plain(meeting.points.get(id_ or "", Points()).total) for id_ in (meeting.a, meeting.b))
+    points = _("{first} to {second}", first=a, second=b) if meeting.b else a
+    return [meeting.round, names["a"], names.get("b", "–"), _ending(meeting, meeting.a), points]
 
 
 def _bloodiest(results: Results) -> Iterator[Block]:
@@ -164,23 +139,16 @@ def _bloodiest(results: Results) -> Iterator[Block]:
         yield Extra(rank=3, blocks=[*score_tables(battle, names, result.tournament.terms)])
 
 
-def _table(state: State, rows: list[Standing]) -> Table:
-    def name(row: Standing) -> Words:
+def _table(state: State, standings: list[Standing]) -> Table:
+    rows: list[list[Words]] = []
+    for place, row in enumerate(standings, 1):
         player = state.players[row.player]
-        return _("{name} (out)", name=player.name) if row.out else player.name
-
+        name = _("{name} (out)", name=player.name) if row.out else player.name
+        points = map(plain, (row.battle, row.blood, row.total))
+        rows.append([place, name, player.army_name, row.victories, *points])
     return Table(
         head=["#", _("Player"), _("Army"), _("Victories"), _("Battle"), _("Blood"), _("Total")],
-        rows=[
-            [
-                place,
-                name(row),
-                state.players[row.player].army_name,
-                row.victories,
-                *map(plain, (row.battle, row.blood, row.total)),
-            ]
-            for place, row in enumerate(rows, 1)
-        ],
+        rows=rows,
     )
 
 
@@ -199,11 +167,8 @@ def _pairings(state: State) -> list[Block]:
         player = state.players[id_] if id_ else None
         return f"{player.name} ({player.army_name})" if player else _("bye")
 
-    title = _(
-        "Next: tournament {number}, round {round}",
-        number=tournament.number,
-        round=tournament.played + 1,
-    )
+    round_ = tournament.played + 1
+    title = _("Next: tournament {number}, round {round}", number=tournament.number, round=round_)
     rows: list[list[Words]] = [
         [number, banner(meeting.a), banner(meeting.b)]
         for number, meeting in enumerate(tournament.pairings, 1)

@@ -1,7 +1,7 @@
 """The round's best news."""
 
 from pbem.document import Story
-from pbem.games.sang.battle import SEATS, across
+from pbem.games.sang.battle import across
 from pbem.games.sang.report.score_explanation import outcome
 from pbem.games.sang.scoring import plain
 from pbem.games.sang.state import State
@@ -50,14 +50,11 @@ def story(results: Results) -> Story | None:
         blood=plain(blood(result)),
     )
     paragraphs: list[Words] = [opening]
-    fallen = [
-        names[seat]
-        for seat in SEATS
-        if battle.side(seat).lost.commander or "commander" in battle.side(seat).lost.sunk
-    ]
-    paragraphs += [
-        _("{name} is advertising for a new commander-in-chief.", name=name) for name in fallen
-    ]
+    weight = _BATTLE
+    for name, lost in ((names["a"], battle.a.lost), (names["b"], battle.b.lost)):
+        if lost.commander or "commander" in lost.sunk:
+            paragraphs.append(_("{name} is advertising for a new commander-in-chief.", name=name))
+            weight = _FALLEN_COMMANDER
     if battle.winner is None:
         headline = _("Much blood and no winner for {a} and {b}", a=names["a"], b=names["b"])
     else:
@@ -67,6 +64,4 @@ def story(results: Results) -> Story | None:
             headline = _("A dearly bought victory for {winner}", winner=winner)
         else:
             headline = _("{winner} sweeps {loser} from the field", winner=winner, loser=loser)
-    return Story(
-        headline=headline, paragraphs=paragraphs, weight=_FALLEN_COMMANDER if fallen else _BATTLE
-    )
+    return Story(headline=headline, paragraphs=paragraphs, weight=weight)
