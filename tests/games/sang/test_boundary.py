@@ -6,7 +6,7 @@ from pathlib import Path
 import pbem
 
 ROOT = Path(pbem.__file__).parent.parent
-ITS_OWN = ("pbem/games/sang/", "pbem/cli/score.py", "pbem/games/registry.py")
+ITS_OWN = ("pbem/games/sang/", "pbem/cli/rules.py", "pbem/games/registry.py")
 
 
 def test_nothing_names_the_game_but_its_folder_command_and_registration():
