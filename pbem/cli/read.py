@@ -10,6 +10,7 @@ from pbem.cli.common import AsJson, read_file, show, show_json
 from pbem.errors import Refused, SettingsError
 
 if TYPE_CHECKING:
+    from pbem.games.contract import Certainty
     from pbem.office.interpret.understanding import Understanding
     from pbem.office.zine.running_game import RunningGame
     from pbem.reading.mail import Mail
@@ -25,6 +26,7 @@ def read(
     as_json: AsJson = False,
 ) -> None:
     """Show how mail files would be read, for a sender with boxers at strength 70."""
+    from pbem.games.contract import Certainty
     from pbem.office.interpret.understanding import Understanding, understand
     from pbem.reading import read_mail
     from pbem.reading.mail import Kind
@@ -37,15 +39,21 @@ def read(
         understood = Understanding()
         if mail.kind == Kind.PERSONAL:
             game.state.managers[PLAYER].name = mail.sender_name
-            understood = understand(mail, now, [game], PLAYER)
+            understood = understand(mail, now, [game], PLAYER, knows_issue=False)
+        denied = lineups_in(game, understood, Certainty.DENIED)
         facts = {
             "file": str(path),
             "kind": mail.kind,
             "sender": mail.sender,
             "lineups": lineups_in(game, understood),
+            "doubtful": list(lineups_in(game, understood, Certainty.DOUBTFUL)),
+            "unread": understood.unread,
             "press": understood.press,
             "commands": [f"{c.name} {c.argument}".strip() for c in understood.commands],
-            "problems": [english(problem) for problem in understood.problems],
+            "problems": [
+                *map(english, understood.problems),
+                *(f"The line-up for {name} would count only after a yes." for name in denied),
+            ],
             "failed_recipients": mail.failed_recipients,
         }
         if as_json:
@@ -69,14 +77,21 @@ def rehearsed(boxers: list[str], now: datetime) -> "RunningGame":
     return game
 
 
-def lineups_in(game: "RunningGame", understood: "Understanding") -> dict[str, list[int]]:
+def lineups_in(
+    game: "RunningGame", understood: "Understanding", only: "Certainty | None" = None
+) -> dict[str, list[int]]:
+    """Those that would count, or else those of one certainty. The earliest issue's prevail."""
+    from pbem.games.contract import Certainty
+
     names = {boxer.id: boxer.name for boxer in game.state.managers[PLAYER].boxers}
-    orders = (order for claim in understood.claims for order in claim.finding.orders.values())
+    wanted = {only} if only else set(Certainty) - {Certainty.DENIED}
+    claims = sorted(understood.claims, key=lambda claim: -(claim.issue or 0))
+    findings = [claim.finding for claim in claims if claim.finding.certainty in wanted]
+    orders = (order for finding in findings for order in finding.orders.values())
     return {names[order.boxer]: list(order.lineup) for order in orders if order.kind == "lineup"}
 
 
 def _explain(mail: "Mail", understood: "Understanding", facts: dict[str, Any]) -> None:
-    from pbem.lines import Origin
     from pbem.rendering.text.layout import pad
     from pbem.translation import Translator
 
@@ -84,7 +99,7 @@ def _explain(mail: "Mail", understood: "Understanding", facts: dict[str, Any]) -
     show(f"{facts['file']}: {mail.kind} mail from {mail.sender or 'nobody'}{why}\n")
     english = Translator()
     for line in mail.lines:
-        plain = "chat" if line.origin == Origin.NEW and mail.kind == "personal" else line.origin
+        plain = understood.kinds.get(line.number, line.origin)
         label = english(understood.labels.get(line.number, str(plain))) if line.text.strip() else ""
         show(f"  {pad(label, 28)} | {'Subject: ' * line.in_subject}{line.text}".rstrip())
     results = [
@@ -92,9 +107,11 @@ def _explain(mail: "Mail", understood: "Understanding", facts: dict[str, Any]) -
             f"Line-up for {name}: {' '.join(map(str, values))}"
             for name, values in facts["lineups"].items()
         ),
+        *(f"Doubtful: the line-up for {name}" for name in facts["doubtful"]),
         *(f"Press: {text}" for text in facts["press"]),
         *(f"Command: {command}" for command in facts["commands"]),
         *(f"Problem: {problem}" for problem in facts["problems"]),
+        *(f"Unread: {text}" for text in facts["unread"]),
         *(f"Undelivered: {address}" for address in facts["failed_recipients"]),
     ]
-    show("\n" + "\n".join(results or ([] if understood.claims else ["No order."])) + "\n")
+    show("\n" + "\n".join(results if understood.has_command else ["No order.", *results]) + "\n")

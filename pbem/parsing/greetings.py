@@ -11,6 +11,7 @@ from pbem.parsing.names import fold
 from pbem.parsing.tokens import WORD
 
 _LONGEST = 80
+_LAST_LINES = 10  # the sender's name is looked for among these, as looking it up takes time
 _WORD = re.compile(rf"{WORD}(?:[-'’]{WORD})*")
 _PLAIN = re.compile(r"(?:[^\W\d]|[\s,.!:;'’&/+*~–—)☺🙂😊😀👋️-])+")  # no digit, and no question mark
 
@@ -83,11 +84,6 @@ def is_sign_off(text: str) -> bool:
     return _signed(_words(text), _is_name) is not None
 
 
-def is_thanks(text: str) -> bool:
-    """Whether the line begins with thanks, which unlike other sign-offs may stand amid a text."""
-    return _after(_THANKING, _words(text)) is not None
-
-
 def _signed(words: Sequence[str], is_name: Callable[[Sequence[str]], bool]) -> bool | None:
     """Whether a sign-off holds a name. It is None if the words are no sign-off."""
     rest = _after(_PARTING, words)
@@ -121,14 +117,31 @@ def sign_offs(
     """
 
     def is_known(words: Sequence[str]) -> bool:
-        return 0 < len(words) <= 3 and is_sender(" ".join(words))
+        return near_end and 0 < len(words) <= 3 and is_sender(" ".join(words))
 
+    written = [line for line in lines if line.text.strip()]
     found, name_follows = set(), False
-    for line in (line for line in lines if line.text.strip()):
-        words = _words(line.text)
+    for index, line in enumerate(written):
+        words, near_end = _words(line.text), index >= len(written) - _LAST_LINES
         signed = _signed(words, lambda rest: _is_name(rest) or is_known(rest))
         is_name = name_follows and _is_name(words) and not line.text.rstrip().endswith(("!", ":"))
         if signed is not None or is_name or is_known(words):
             found.add(line.number)
         name_follows = signed is False and not line.in_subject
     return found
+
+
+def above_sign_off(lines: Sequence[Line], is_sender: Callable[[str], bool]) -> list[Line]:
+    """A text up to where its writer signs off. Its first line always belongs to it.
+
+    Thanks or a name may also stand amid a text, so they end it only if nothing else follows.
+    """
+    written = [line for line in lines if line.text.strip()][1:]
+    signing = sign_offs(written, is_sender)
+    said = max((line.number for line in written if line.number not in signing), default=-1)
+    for line in (line for line in written if line.number in signing):
+        words = _words(line.text)
+        only_thanks = _after(_THANKING, words) == _after(_PARTING, words)
+        if line.number > said or not only_thanks:
+            return [above for above in lines if above.number < line.number]
+    return list(lines)

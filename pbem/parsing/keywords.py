@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, product
 
 from pbem.lines import Line, Origin
 from pbem.marks import CODE
@@ -49,16 +49,15 @@ class Keyword:
 class Keywords:
     """Recognises keywords in any case, and with or without accents."""
 
-    def __init__(self, table: Mapping[str, Sequence[str]], *, exact_spaces: bool = False) -> None:
+    def __init__(self, table: Mapping[str, Sequence[str]]) -> None:
         """`table` gives each name's German, English and French spellings, separated by commas.
 
-        Spaces inside a keyword do not matter, unless `exact_spaces` is set.
+        A keyword's spaces may be left out, but none may be added: "ein Spruch" is no "Einspruch".
         """
-        self._space = " " if exact_spaces else ""
         self._known: dict[str, tuple[str, Language | None]] = {}
         for name, by_language in table.items():
             for language, spellings in zip(LANGUAGES, by_language, strict=True):
-                for spelling in map(self._spelling, filter(None, spellings.split(","))):
+                for spelling in chain(*map(_variants, filter(None, spellings.split(",")))):
                     shared = self._known.get(spelling, (name, language))[1] != language
                     self._known[spelling] = (name, None if shared else language)
 
@@ -77,12 +76,21 @@ class Keywords:
             if text[end : word.start()].strip(" \t-'’") or (not end and word.start()):
                 break
             end = word.end()
-            if known := self._known.get(self._spelling(text[:end])):
+            if known := self._known.get(_spelling(text[:end])):
                 found = Keyword(*known, typed=text[:end], rest=text[end:])
         return found
 
-    def _spelling(self, text: str) -> str:
-        return self._space.join(words_in(fold(text))).replace("ue", "u").replace("oe", "o")
+
+def _spelling(text: str) -> str:
+    """Without hyphens and apostrophes, and with ü, ue and u all alike."""
+    words = filter(None, ("".join(words_in(word)) for word in fold(text).split()))
+    return " ".join(words).replace("ue", "u").replace("oe", "o")
+
+
+def _variants(keyword: str) -> Iterator[str]:
+    first, *others = words_in(keyword)
+    for joined in product(*((word, f" {word}") for word in others)):
+        yield _spelling(first + "".join(joined))
 
 
 def is_end(line: Line) -> bool:

@@ -41,7 +41,7 @@ def test_each_line_is_shown_with_what_it_was_taken_for(tmp_path):
     mail.write_text(f"From: uwe@example.net\n\n{body}")
     shown = pbem("read", "--boxer", "Jab", mail)
     labels = [line.split("|")[0].strip() for line in shown.splitlines() if "| " in line]
-    assert labels == ["chat", "line-up for Jab", "press", "quoted", "signature", "signature"]
+    assert labels == ["unread", "line-up for Jab", "press", "quoted", "signature", "signature"]
     assert "\x1b" not in shown
 
 

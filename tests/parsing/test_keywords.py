@@ -40,11 +40,11 @@ def test_leading_leaves_the_line_as_it_was_typed():
     assert KEYWORDS.leading("*Press*") is None
 
 
-def test_spaces_matter_only_on_request():
-    exact = Keywords(TABLE, exact_spaces=True)
-    assert KEYWORDS.find("Pressezurück").name == "withdraw"
-    assert exact.find("Pressezurück") is None
-    assert exact.find("Presse zurück").name == "withdraw"
+def test_a_space_may_be_left_out_but_not_added():
+    for line in ("Pressezurück", "Presse-zurück", "Presse - zurück", "Presse zu-rück"):
+        assert KEYWORDS.find(line).name == "withdraw"
+    assert KEYWORDS.find("Pres se") is None
+    assert KEYWORDS.find("Presse zu rück").name == "press"
 
 
 def test_a_passage_ends_at_its_paragraph_at_end_or_at_a_quote():

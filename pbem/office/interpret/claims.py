@@ -1,9 +1,11 @@
 """Offers a mail's lines to the sender's games, and settles whose they are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from pbem.document import Specimen
@@ -15,7 +17,11 @@ from pbem.text import _
 
 _DECORATION = " \t=-–~*_#[]()\"'„“”«»"
 _FOR = re.compile(r"^(fur|fuer|for|pour|spiel|game|jeu) ")
-_MOST_TANGLED = 120  # lines; each is read again and again
+# Limits that keep reading quick, however many games there are.
+_MOST_SEARCHED = 300_000  # characters in which all games together look for a misplaced order
+_MOST_ISSUES = 6  # that one mail orders for
+_LONG_MAIL, _EXCERPT = 20_000, 8_000  # characters
+_MOST_TANGLED = 500_000  # characters, each counted as often as it is read again
 
 
 @dataclass(frozen=True)
@@ -24,24 +30,110 @@ class Claim:
     finding: Finding[Any]
     issue: int | None = None  # as named by `FOR ISSUE n:`
 
+    def changed(self, **changes: Any) -> "Claim":
+        return replace(self, finding=replace(self.finding, **changes))
+
 
 def claim_lines(
     games: Sequence[RunningGame],
     player: PlayerId,
     lines: Sequence[Line],
     arrived: datetime,
-    quoted: Sequence[Line] = (),
+    issues: Mapping[int, int] | None = None,
 ) -> list[Claim]:
-    offer = _Offer(games, player, lines, arrived)
-    claims = offer.settled() if len(games) > 1 else offer.claims()
+    """`issues` holds the issue that a line is for, by its number. Each issue's are read apart."""
+    if not games:
+        return []
+    issues, current = issues or {}, games[0].round.issue
+    lines, meant = _follow_headings(games, lines)
+    stretches: dict[int, list[Line]] = {}
+    for line in lines:
+        stretches.setdefault(issues.get(line.number, current), []).append(line)
+    claims = []
+    for issue, stretch in islice(stretches.items(), _MOST_ISSUES):
+        offer = _Offer(games, player, stretch, arrived, None if issue == current else issue)
+        claims += offer.settled(meant) if len(games) > 1 else offer.claims()
+    return [replace(c, issue=issues.get(max(c.finding.lines, default=-1))) for c in claims]
+
+
+def misplaced(
+    games: Sequence[RunningGame], player: PlayerId, lines: Sequence[Line], claims: Sequence[Claim]
+) -> list[Claim]:
+    """Asks about an order in the quoted text or, if no game found anything, in the signature."""
     answered = {game.id for claim in claims for game in claim.games}
-    whole = sorted([*lines, *quoted], key=lambda line: line.number)
-    return claims + [
+    asked = [game for game in games if game.id not in answered and game.plays(player)]
+    searched = {Origin.NEW, Origin.OLD, Origin.QUOTED, *([] if claims else [Origin.SIGNATURE])}
+    lines = [line for line in lines if line.origin in searched]
+    if _size(lines) * len(asked) > _MOST_SEARCHED:
+        lines = _excerpt(lines, (), _MOST_SEARCHED // len(asked))
+    return [
         Claim((game,), finding)
-        for game in games
-        if game.id not in answered and game.plays(player)
-        for finding in game.rules.misplaced(game.round, player, whole)
+        for game in asked
+        for finding in game.rules.misplaced(game.round_of(player), player, lines)
     ]
+
+
+def one_of_each_kind(games: Sequence[RunningGame], player: PlayerId) -> list[RunningGame]:
+    """One game for each set of rules, and if possible one in which he still plays."""
+    ranked = sorted(games, key=lambda game: game.plays(player))
+    return list({_rules(game): game for game in ranked}.values())
+
+
+def _size(lines: Iterable[Line]) -> int:
+    return sum(len(line.text) + 1 for line in lines)
+
+
+def _excerpt(lines: Sequence[Line], found: Collection[int], room: int) -> list[Line]:
+    """As many characters as there is room for: the found lines, and what is near them or an end."""
+    marks = sorted({lines[0].number, *found, lines[-1].number})
+
+    def rank(line: Line) -> tuple[bool, int]:
+        at = bisect_left(marks, line.number)
+        distance = min(abs(mark - line.number) for mark in marks[max(at - 1, 0) : at + 1])
+        return line.number not in found, distance
+
+    kept = []
+    for line in sorted(lines, key=rank):
+        if len(line.text) < room:
+            room -= len(line.text) + 1
+            kept.append(line)
+    return sorted(kept, key=lambda line: line.number)
+
+
+def _follow_headings(
+    games: Sequence[RunningGame], lines: Sequence[Line]
+) -> tuple[list[Line], dict[int, list[RunningGame]]]:
+    """The lines less their headings, and the games that each of them is meant for."""
+    named = game_names(games)
+    rest, meant_by_line = [], {}
+    meant: list[RunningGame] = []
+    for line in lines:
+        found = heading(named, line.text) if line.origin == Origin.NEW else None
+        meant, text = found or (meant, line.text)
+        rest.append(replace(line, text=text) if found else line)
+        meant_by_line[line.number] = meant
+    return rest, meant_by_line
+
+
+def game_names(games: Sequence[RunningGame]) -> dict[str, list[RunningGame]]:
+    """The games by what a heading may call them. One game's ID beats another's title."""
+    named: dict[str, list[RunningGame]] = {}
+    for game in games:
+        for name in {name.strip(_DECORATION) for name in game.names} - {""}:
+            named.setdefault(name, []).append(game)
+    return named | {fold(game.id): [game] for game in games}
+
+
+def heading(
+    named: Mapping[str, list[RunningGame]], text: str
+) -> tuple[list[RunningGame], str] | None:
+    """A game's name, alone on a line or before a colon, is a heading for what follows."""
+    head, _colon, rest = text.partition(":")
+    for typed, after in ((text.rstrip(": "), ""), (head, rest)):  # a title may hold a colon
+        name = fold(typed[:200]).strip(_DECORATION)
+        if found := named.get(name) or named.get(_FOR.sub("", name).strip(_DECORATION)):
+            return found, after
+    return None
 
 
 def _rules(game: RunningGame) -> str:
@@ -57,11 +149,14 @@ class _Offer:
         player: PlayerId,
         lines: Sequence[Line],
         arrived: datetime,
+        issue: int | None,
     ) -> None:
         self._games, self._player, self._arrived = games, player, arrived
-        self._lines = list(lines)
+        self._lines = lines
+        self._rounds = {game.id: game.round_of(player, issue) for game in games}
         self._withheld: set[tuple[str, int]] = set()  # a game's ID, and a line's number
         self._headed: set[tuple[str, int]] = set()
+        self._found: dict[tuple[str, tuple[int, ...]], Sequence[Finding[Any]]] = {}
 
     def claims(self, within: range | None = None) -> list[Claim]:
         still_plays = any(game.plays(self._player) for game in self._games)
@@ -69,17 +164,22 @@ class _Offer:
         return [
             Claim((game,), finding)
             for game in self._games
-            for finding in game.rules.claim(
-                game.round,
-                self._player,
-                [line for line in lines if (game.id, line.number) not in self._withheld],
-                self._arrived.astimezone(game.zone),
-            )
+            for finding in self._findings(game, lines)
             if finding.named or game.plays(self._player) or not still_plays
         ]
 
-    def settled(self) -> list[Claim]:
-        self._follow_headings()
+    def _findings(self, game: RunningGame, lines: Sequence[Line]) -> Sequence[Finding[Any]]:
+        """A game is never asked twice about the same lines."""
+        share = [line for line in lines if (game.id, line.number) not in self._withheld]
+        key = game.id, tuple(line.number for line in share)
+        if key not in self._found:
+            arrived = self._arrived.astimezone(game.zone)
+            self._found[key] = game.rules.claim(self._rounds[game.id], self._player, share, arrived)
+        return self._found[key]
+
+    def settled(self, meant: Mapping[int, Sequence[RunningGame]]) -> list[Claim]:
+        self._shorten()
+        self._sort_by_headings(meant)
         self._sort_by_looks()
         claims = self.claims()
         for step in (self._sort_by_rules, self._sort_by_names):
@@ -91,38 +191,33 @@ class _Offer:
     def _give(self, number: int, takers: Sequence[RunningGame]) -> None:
         self._withheld |= {(game.id, number) for game in self._games if game not in takers}
 
-    def _follow_headings(self) -> None:
-        """A game's name, alone on a line or before a colon, is a heading for what follows.
+    def _shorten(self) -> None:
+        """One game of each kind reads a long mail, and all are offered only what it picks out."""
+        if _size(self._lines) > _LONG_MAIL:
+            found = {
+                number
+                for game in one_of_each_kind(self._games, self._player)
+                for finding in self._findings(game, self._lines)
+                for number in finding.lines
+            }
+            self._lines = _excerpt(self._lines, found, _EXCERPT)
 
-        It shuts out only games of the same rules: an order for another kind needs no heading.
-        """
-        meant: list[RunningGame] = []
-        for index, line in enumerate(self._lines):
-            if line.origin == Origin.NEW and (heading := self._heading(line.text)):
-                meant, rest = heading
-                self._lines[index] = replace(line, text=rest)
-            kinds = set(map(_rules, meant))
+    def _sort_by_headings(self, meant: Mapping[int, Sequence[RunningGame]]) -> None:
+        """A heading shuts out only games of the same rules: another kind's order needs none."""
+        for line in self._lines:
+            named, kinds = meant[line.number], set(map(_rules, meant[line.number]))
             self._give(
-                line.number, [h for h in self._games if h in meant or _rules(h) not in kinds]
+                line.number, [h for h in self._games if h in named or _rules(h) not in kinds]
             )
-            self._headed |= {(game.id, line.number) for game in meant}
-
-    def _heading(self, text: str) -> tuple[list[RunningGame], str] | None:
-        head, _colon, rest = text.partition(":")
-        for typed, after in ((text.rstrip(": "), ""), (head, rest)):  # a title may hold a colon
-            name = fold(typed[:200]).strip(_DECORATION)
-            spellings = {name, _FOR.sub("", name).strip(_DECORATION)} - {""}
-            found = [h for h in self._games if spellings & {n.strip(_DECORATION) for n in h.names}]
-            if found:
-                return [game for game in found if fold(game.id) in spellings] or found, after
-        return None
+            self._headed |= {(game.id, line.number) for game in named}
 
     def _sort_by_looks(self) -> None:
         """What is plainly one game's order is no near miss in another."""
-        if len(set(map(_rules, self._games))) > 1:
+        judges = one_of_each_kind(self._games, self._player)
+        if len(judges) > 1:
             for line in self._lines:
-                if takers := [h for h in self._games if h.rules.looks_like_order(line.text)]:
-                    self._give(line.number, takers)
+                if kinds := {_rules(h) for h in judges if h.rules.looks_like_order(line.text)}:
+                    self._give(line.number, [h for h in self._games if _rules(h) in kinds])
 
     def _sort_by_rules(self, claims: Sequence[Claim]) -> None:
         """Between kinds of game, an order beats a problem, then a name or a heading decides."""
@@ -146,9 +241,10 @@ class _Offer:
         if not shared or len(_ids(named)) < 2:
             return
         taken = {number for claim in claims for number in claim.finding.lines}
-        ends = [x.number for x in self._lines if min(taken) <= x.number <= max(taken) and x.text]
-        if len(ends) <= _MOST_TANGLED:
-            for claim in list(self._stretches(ends)):
+        first, last = min(taken), max(taken)
+        tangled = [line for line in self._lines if first <= line.number <= last and line.text]
+        if len(tangled) * _size(tangled) * len(self._games) <= _MOST_TANGLED:
+            for claim in list(self._stretches([line.number for line in tangled])):
                 for number in claim.finding.lines:
                     self._give(number, claim.games)
 
@@ -200,6 +296,9 @@ def _asking(claims: Sequence[Claim]) -> list[Claim]:
         problem=_("Which of your games do you mean? Write one of these lines above your order:"),
         details=[Specimen(lines=[f"{id_}:" for id_ in games])],
         tried=True,
+        unread=frozenset(
+            n for n, rivals in disputed.items() if any(n in c.finding.unread for c in rivals)
+        ),
     )
     return [*clear, Claim(tuple(games.values()), question)]
 

@@ -1,10 +1,11 @@
 """Reads the commands that belong to no game, such as JOIN and HELP, and a yes or no."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from pbem.parsing.addresses import is_address
+from pbem.parsing.greetings import is_sign_off
 from pbem.parsing.keywords import Keyword, Keywords, bare
 from pbem.parsing.names import fold
 from pbem.text import Language
@@ -37,6 +38,13 @@ _KEYWORDS = Keywords(
             "withdraw press, press withdraw, cancel press",
             "retirer presse, retirer la presse, presse retirer, annuler presse",
         ),
+        "undo": ("zurück, rückgängig", "undo", "annuler"),
+        "messages-off": ("nachrichten aus", "messages off", "messages non, bloquer messages"),
+        "messages-on": (
+            "nachrichten an, nachrichten ein",
+            "messages on",
+            "messages oui, débloquer messages",
+        ),
     }
 )
 _LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
@@ -46,6 +54,9 @@ _LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
 }
 _ISSUE_NUMBER = re.compile(r"(?:nr\.?|no\.?|n°|#)?\s*([0-9]{1,6})", re.IGNORECASE)
 _TO_GAME = re.compile(r"^(fur|fuer|zu|zum|for|pour|a) ")
+_FROM = re.compile(r"^(von|für|from|for|de|pour) ", re.IGNORECASE)
+_PLEASE = "bitte|gerne?|please|svp|s.il (?:te|vous) pla.t"
+_ONLY_ANSWER = re.compile(rf"(?i)(?:ja|jawohl|yes|oui|nein|no|non)\b[ ,.!]*(?:{_PLEASE})?[ ,.!]*")
 _YES = re.compile(r"(ja|jawohl|yes|oui)\b(?![,.:;-]?\s*\d)[^.!?]*\??")
 _NO = re.compile(r"(nein|no|non)( (danke|thanks|merci))?\s*($|[,.!:;–-](?!\s*\d))")
 _DOUBT = re.compile(r"\b(nicht|nein|kein\w*|aber|doch|not|no|but|pas|non|mais)\b|n['’]t\b|\?")
@@ -56,6 +67,7 @@ class Command:
     name: str
     argument: str = ""
     language: Language | None = field(default=None, compare=False)
+    has_talk: bool = field(default=False, compare=False)  # its line holds other words too
 
 
 def language_named(word: str) -> Language | None:
@@ -67,16 +79,20 @@ def switch_named(word: str) -> bool | None:
     return True if fold(word) in on else False if fold(word) in off else None
 
 
-def parse_command(line: str, games: Collection[str]) -> Command | None:
+def parse_command(
+    line: str, games: Collection[str], is_member: Callable[[str], object] = lambda _name: False
+) -> Command | None:
     """The command on this line, if any. `games` holds the folded IDs and titles of the games."""
     keyword = _KEYWORDS.find(bare(line))
-    argument = _argument(keyword, games) if keyword else None
+    argument = _argument(keyword, games, is_member) if keyword else None
     if keyword is None or argument is None:
         return None
-    return Command(keyword.name, argument, keyword.language)
+    return Command(keyword.name, argument, keyword.language, bool(keyword.rest and not argument))
 
 
-def _argument(keyword: Keyword, games: Collection[str]) -> str | None:
+def _argument(
+    keyword: Keyword, games: Collection[str], is_member: Callable[[str], object]
+) -> str | None:
     """None if the rest does not suit the command, as in a sentence that begins with its word."""
     rest = keyword.rest
     match keyword.name:
@@ -97,8 +113,20 @@ def _argument(keyword: Keyword, games: Collection[str]) -> str | None:
             # Mail programs turn an address into `address<mailto:address>`.
             meant = is_address(rest) or ("@" in rest and " " not in rest)
             return rest if meant or (not rest and keyword.typed.isupper()) else None
+        case "messages-off" | "messages-on":
+            name = _FROM.sub("", rest)
+            is_name = len(name.split()) <= 4 and (keyword.typed.isupper() or is_member(name))
+            return name if not name or is_name else None
         case _:
             return None if rest else ""
+
+
+def is_only_answer(line: str) -> bool:
+    """Whether the line holds a yes or no, and besides at most a please, thanks or a sign-off."""
+    text = bare(line)
+    found = _ONLY_ANSWER.match(text)
+    rest = text[found.end() :] if found else ""
+    return found is not None and (not rest or is_sign_off(rest))
 
 
 def parse_answer(line: str) -> bool | None:

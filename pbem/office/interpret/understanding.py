@@ -1,23 +1,42 @@
 """What a person's mail says. Nothing is changed here, and nobody is believed yet."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
+from itertools import count, islice, pairwise
+from typing import TypeVar
 
 from pbem.games.contract import PlayerId
 from pbem.lines import Line, Origin
-from pbem.office.interpret import obstacles
-from pbem.office.interpret.claims import Claim, claim_lines
-from pbem.office.interpret.commands import Command, parse_answer, parse_command
-from pbem.office.interpret.press import MAX_PRESS, find_press
+from pbem.office.interpret import issue_numbers, obstacles, unread
+from pbem.office.interpret.claims import (
+    Claim,
+    claim_lines,
+    game_names,
+    heading,
+    misplaced,
+    one_of_each_kind,
+)
+from pbem.office.interpret.columns import columns_of, spellings
+from pbem.office.interpret.commands import Command, is_only_answer, parse_answer, parse_command
+from pbem.office.interpret.messages import find_messages
+from pbem.office.interpret.press import MAX_PRESS, Passage, find_press
+from pbem.office.interpret.unread import LineKind
 from pbem.office.zine.running_game import RunningGame
+from pbem.parsing.forms import form_lines
 from pbem.parsing.keywords import bare
+from pbem.parsing.names import parts
+from pbem.parsing.unwrapping import adjacent, is_long
 from pbem.reading.mail import Mail
 from pbem.text import Words, _
 
+T = TypeVar("T")
+
 MAX_COMMANDS = 20
+MAX_MESSAGES = 10
 MAX_LINES = 30_000  # 1 MB of prose has half as many. Other mail waits while they are read
+_MOST_LOOKUPS = 100  # of names, and of lines in press that may be a game's keyword
 
 
 @dataclass(frozen=True)
@@ -41,7 +60,8 @@ class Understanding:
     messages: list[Message] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the passages of new text that nothing took
     unused: list[str] = field(default_factory=list)  # the names of attachments that were not read
-    labels: dict[int, Words] = field(default_factory=dict)  # what each line was taken for
+    labels: dict[int, Words] = field(default_factory=dict)  # for the lines that ask for something
+    kinds: dict[int, LineKind] = field(default_factory=dict)  # of every new line that is not empty
 
     @property
     def has_command(self) -> bool:
@@ -71,35 +91,68 @@ def understand(
     *,
     asked: bool = False,
     members_called: Callable[[str], tuple[PlayerId, ...]] = lambda _name: (),
+    knows_issue: bool = True,
 ) -> Understanding:
-    """`asked` says that the mail replies to a question of ours, so that a yes is understood."""
-    result = Understanding()
-    names = {name for game in games for name in game.names}
+    """`asked` says that the mail replies to a question of ours, so that a yes is understood.
+
+    `knows_issue` is False outside a zine, where any issue may be the one in preparation.
+    """
+    result = Understanding(unused=list(mail.unread_files))
+    new = unread.written(mail.lines)
+    result.kinds = dict.fromkeys((line.number for line in new), LineKind.UNREAD)
     own = [game for game in games if player in game.players]
     lines = _within_reach(result, mail.lines)
-    _read_press(result, lines, partial(_is_order, own, player or "", arrived))
-    rest = []
-    for line in lines:
-        if line.number in result.labels or line.origin not in (Origin.NEW, Origin.OLD):
-            continue
-        command = parse_command(line.text, names) if line.origin == Origin.NEW else None
-        if command is None:
-            rest.append(line)
-            continue
-        result.labels[line.number] = _("the command {name}", name=command.name)
-        if command not in result.commands and len(result.commands) < MAX_COMMANDS:
-            result.commands.append(command)
-    result.answer = _answer(rest)
-    if player:
-        quoted = [line for line in lines if line.origin == Origin.QUOTED][:MAX_LINES]
-        result.claims = claim_lines(own, player, rest, arrived, quoted)
-    for claim in result.claims:
-        result.labels |= dict.fromkeys(claim.finding.lines, claim.finding.label)
+    nobody: tuple[PlayerId, ...] = ()
+    called, is_order = _limited(members_called, nobody), _order_test(own, player or "", arrived)
+    is_sender = partial(_is_sender, mail, player, _limited(members_called, nobody))
+
+    _read_press(result, find_press(lines, is_order, is_sender))
+    _read_messages(result, lines, called, is_order)
+    _read_commands(result, _left(result, lines), games, called)
+    _read_answer(result, _left(result, lines), asked=asked)
+    if player and own:
+        _read_orders(result, lines, own, player, arrived, knows_issue=knows_issue)
+    names = [mail.sender_name, *(name for game in games for name in game.names)]
+    for number, kind in unread.formalities(lines, is_sender, names).items():
+        if result.kinds[number] == LineKind.UNREAD:
+            result.kinds[number] = kind
+
+    result.unread = unread.passages(mail.lines, result.kinds)
+    left = [line for line in new if result.kinds[line.number] == LineKind.UNREAD]
+    result.claims = unread.with_doubts(result.claims, left)
     readable = result.has_command or result.answer is not None
     blocking = [o for o in mail.obstacles if not (readable and o in obstacles.HARMLESS)]
     result.troubles += map(obstacles.explain, blocking)
     result.unreadable |= bool(blocking)
     return result
+
+
+def _take(
+    result: Understanding, numbers: Iterable[int], kind: LineKind, label: Words | None = None
+) -> None:
+    """Notes what the lines are. With a label, they are offered to nothing else."""
+    for number in numbers:
+        if number in result.kinds:
+            result.kinds[number] = kind
+        if label:
+            result.labels[number] = label
+
+
+def _left(result: Understanding, lines: Iterable[Line]) -> list[Line]:
+    open_ = (line for line in lines if line.origin in (Origin.NEW, Origin.OLD))
+    return [line for line in open_ if line.number not in result.labels]
+
+
+def _limited(look_up: Callable[[str], T], otherwise: T) -> Callable[[str], T]:
+    """No mail that was meant seriously needs many of these look-ups, and they are slow."""
+    calls = count()
+    return cache(lambda text: look_up(text) if next(calls) < _MOST_LOOKUPS else otherwise)
+
+
+def _is_sender(
+    mail: Mail, player: PlayerId | None, called: Callable[[str], tuple[PlayerId, ...]], name: str
+) -> bool:
+    return set(parts(name)) <= set(parts(mail.sender_name)) or player in called(name)
 
 
 def _within_reach(result: Understanding, lines: Sequence[Line]) -> Sequence[Line]:
@@ -114,35 +167,36 @@ def _within_reach(result: Understanding, lines: Sequence[Line]) -> Sequence[Line
     return [*lines[: open_[MAX_LINES // 2]], *lines[open_[-MAX_LINES // 2] :]]
 
 
-def _answer(lines: Sequence[Line]) -> bool | None:
-    """A greeting may come first."""
-    written = [line.text for line in lines if line.origin == Origin.NEW and not line.in_subject]
-    answers = map(parse_answer, list(filter(bare, written))[:3])
-    return next((answer for answer in answers if answer is not None), None)
+def _order_test(
+    games: Sequence[RunningGame], player: PlayerId, arrived: datetime
+) -> Callable[[str], bool]:
+    """For a line of press or of a message. A game's keyword is an order there only in capitals."""
+    judges = one_of_each_kind(games, player)
+
+    def is_claimed(text: str) -> bool:
+        claims = claim_lines(games, player, [Line(1, text)], arrived)
+        return any(claim.finding.orders or claim.finding.tried for claim in claims)
+
+    def is_order(text: str) -> bool:
+        if any(game.rules.looks_like_order(text) for game in judges):
+            return True
+        words = text.split()
+        return 0 < len(words) <= 5 and words[0].isupper() and is_keyword(text)
+
+    is_keyword = _limited(is_claimed, False)
+    return cache(is_order)
 
 
-def _is_order(games: Sequence[RunningGame], player: PlayerId, arrived: datetime, text: str) -> bool:
-    """For a line of press. A game's keyword is an order there only in capitals."""
-    if any(game.rules.looks_like_order(text) for game in games):
-        return True
-    words = text.split()
-    if not (0 < len(words) <= 5 and words[0].isupper()):
-        return False
-    claims = claim_lines(games, player, [Line(1, text)], arrived)
-    return any(claim.finding.orders or claim.finding.tried for claim in claims)
-
-
-def _read_press(
-    result: Understanding, lines: Sequence[Line], is_order: Callable[[str], bool]
-) -> None:
-    too_long = False
-    for found in find_press(lines, is_order):
-        result.labels |= dict.fromkeys(found.lines, _("press"))
-        result.labels |= dict.fromkeys(found.strays, _("an order inside press"))
+def _read_press(result: Understanding, passages: Iterable[Passage]) -> None:
+    too_long, label, stray_label = False, _("press"), _("an order inside press")
+    for found in passages:
+        is_new = found.text not in ("", *result.press)
+        fits = not is_new or sum(map(len, result.press)) + len(found.text) <= MAX_PRESS
+        _take(result, found.lines, LineKind.PRESS if fits else LineKind.UNREAD, label)
+        _take(result, found.strays, LineKind.ORDER, stray_label)
         result.stray_order |= bool(found.strays)
-        if sum(map(len, result.press)) + len(found.text) > MAX_PRESS:
-            too_long = True
-        elif found.text and found.text not in result.press:
+        too_long |= not fits
+        if is_new and fits:
             result.press.append(found.text)
     if result.stray_order:
         result.troubles.append(
@@ -153,6 +207,101 @@ def _read_press(
         )
     if too_long:
         result.troubles.append(press_too_long())
+
+
+def _read_messages(
+    result: Understanding,
+    lines: Sequence[Line],
+    called: Callable[[str], tuple[PlayerId, ...]],
+    is_order: Callable[[str], bool],
+) -> None:
+    # Press ends a message just as a quote does.
+    lines = [replace(x, origin=Origin.QUOTED) if x.number in result.labels else x for x in lines]
+    has_strays, label, stray_label = False, _("a message"), _("an order inside a message")
+    for found in find_messages(lines, called, is_order):
+        counts = bool(found.passage.text) and len(result.messages) < MAX_MESSAGES
+        kind = LineKind.MESSAGE if counts and found.to else LineKind.UNREAD
+        _take(result, found.passage.lines, kind, label)
+        _take(result, found.passage.strays, LineKind.ORDER, stray_label)
+        has_strays |= bool(found.passage.strays)
+        if counts:
+            result.messages.append(Message(found.name, found.to, found.passage.text))
+    if has_strays:
+        result.stray_order = True
+        result.troubles.append(
+            _(
+                "A line in your message looks like an order. It will not be passed on, and it "
+                "does not count either. If it is your order, please send it again on its own."
+            )
+        )
+
+
+def _read_commands(
+    result: Understanding,
+    lines: Sequence[Line],
+    games: Sequence[RunningGame],
+    is_member: Callable[[str], object],
+) -> None:
+    names, named = {name for game in games for name in game.names}, game_names(games)
+    # A sentence that was wrapped may leave "zurück." alone on its last line.
+    sentence_ends = {
+        line.number
+        for above, line in pairwise(lines)
+        if adjacent(above, line) and is_long(above) and above.text[-1].isalpha()
+        if line.text[:1].islower() and line.text.endswith((".", "!"))
+    }
+    new = [line for line in unread.written(lines) if line.number not in sentence_ends]
+    for line in new:
+        if command := parse_command(line.text, names, is_member):
+            if command not in result.commands and len(result.commands) < MAX_COMMANDS:
+                result.commands.append(command)
+            is_read = command in result.commands and not command.has_talk
+            label = _("the command {name}", name=command.name)
+            _take(result, [line.number], LineKind.COMMAND if is_read else LineKind.UNREAD, label)
+        elif (found := heading(named, line.text)) and not found[1].strip():
+            _take(result, [line.number], LineKind.ORDER)
+    if result.asks_for("join"):
+        columns = [column for game in games for column in columns_of(game.rules) if column.by_mail]
+        filled = (line.number for line, _field in form_lines(new, spellings(columns)))
+        _take(result, filled, LineKind.COMMAND)
+
+
+def _read_answer(result: Understanding, lines: Sequence[Line], *, asked: bool) -> None:
+    """A greeting may come first."""
+    body = (line for line in unread.written(lines) if not line.in_subject and bare(line.text))
+    for line in islice(body, 3):
+        result.answer = parse_answer(line.text)
+        if result.answer is not None:
+            if asked and is_only_answer(line.text):
+                _take(result, [line.number], LineKind.COMMAND)
+            return
+
+
+def _read_orders(
+    result: Understanding,
+    lines: Sequence[Line],
+    games: Sequence[RunningGame],
+    player: PlayerId,
+    arrived: datetime,
+    *,
+    knows_issue: bool,
+) -> None:
+    current = games[0].round.issue
+    offered, issues, headings = issue_numbers.follow_headings(_left(result, lines), current)
+    claims = claim_lines(games, player, offered, arrived, issues)
+    free = [line for line in lines if line.number not in result.labels]
+    if knows_issue:
+        # "AUSGABE 2" above an order is taken as a command, but may also be meant as a heading.
+        commands = [x for x in lines if result.kinds.get(x.number) == LineKind.COMMAND]
+        around = sorted({*offered, *commands}, key=lambda line: line.number)
+        claims = issue_numbers.checked(claims, around, current)
+    result.claims = claims + misplaced(games, player, free, claims)
+    for claim in result.claims:
+        _take(result, claim.finding.lines, LineKind.ORDER, claim.finding.label)
+    ordered = {claim.issue for claim in claims}
+    _take(result, (number for number in headings if issues[number] in ordered), LineKind.ORDER)
+    for claim in result.claims:
+        _take(result, claim.finding.unread, LineKind.UNREAD)
 
 
 def press_too_long() -> Words:

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 
 from pbem.errors import PbemError, Refused, SettingsError
-from pbem.office.interpret.commands import language_named, switch_named
-from pbem.office.maintenance.safe_csv import as_typed
-from pbem.office.people import members
-from pbem.office.people.columns import (
+from pbem.office.interpret.columns import (
     EMAIL,
     LANGUAGE,
     MANAGER,
@@ -14,6 +11,9 @@ from pbem.office.people.columns import (
     columns_of,
     spellings,
 )
+from pbem.office.interpret.commands import language_named, switch_named
+from pbem.office.maintenance.safe_csv import as_typed
+from pbem.office.people import members
 from pbem.office.zine import Application, RunningGame, Transaction
 from pbem.office.zine.readers import BOUNCES_TO_SUSPEND, Reader
 from pbem.parsing.names import fold

@@ -11,7 +11,7 @@ from pbem.parsing.names import squeezed
 from pbem.parsing.tokens import numbers_in, words_in
 from pbem.parsing.unwrapping import adjacent
 
-_KEYWORDS = Keywords({"challenge": words.CHALLENGE}, exact_spaces=True)  # not "ein Spruch"
+_KEYWORDS = Keywords({"challenge": words.CHALLENGE})
 _FIRST_CLAUSE = re.compile(r"([^:,.!–?]{1,60})(?:[:,.!–]+(.*))?")
 _LONGEST_REASON = 300
 

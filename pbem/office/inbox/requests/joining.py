@@ -5,10 +5,10 @@ from itertools import zip_longest
 from pbem.document import Block, Specimen
 from pbem.errors import Refused
 from pbem.letter import LetterKind
+from pbem.office.interpret.columns import MANAGER, columns_of, spellings
 from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import members
-from pbem.office.people.columns import MANAGER, columns_of, spellings
 from pbem.office.zine import Application, RunningGame, Transaction, say
 from pbem.parsing.forms import read_form
 from pbem.text import Words, _, all_of

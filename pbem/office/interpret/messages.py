@@ -1,0 +1,43 @@
+"""Finds `TO name:` and its text, with which one person writes to another."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pbem.lines import Line, Origin
+from pbem.office.interpret.press import Passage, reach, without_orders
+
+_OPENING = re.compile(
+    r"[\s*_]*+(an|to|[àa])\s++([^:,;?!]{1,60}+):(?!//|(?<=\d:)\d\d)(?:[*_]++(?!\S))?(.*)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Addressed:
+    name: str  # as typed
+    to: tuple[str, ...]  # what the name was looked up as; it is empty if it fits nobody
+    passage: Passage
+
+
+def find_messages(
+    lines: Sequence[Line],
+    called: Callable[[str], tuple[str, ...]],
+    is_order: Callable[[str], bool] = lambda _text: False,
+) -> Iterator[Addressed]:
+    """`called` looks a name up. A name that fits nobody opens a message only after capitals.
+
+    Any opening ends the message above it, so a mistyped name sends no text to the wrong person.
+    """
+    openings = {
+        index: found
+        for index, line in enumerate(lines)
+        if line.origin == Origin.NEW and (found := _OPENING.match(line.text))
+    }
+    for index, found in openings.items():
+        keyword, name, first = found[1], found[2].strip(" \t*_"), found[3].strip()
+        to = called(name) if name else ()
+        # A single capital, as in "A question:", only begins a sentence.
+        if to or (keyword.isupper() and (len(keyword) > 1 or name.isupper())):
+            taken = reach(lines, index, first, openings)
+            yield Addressed(name, to, without_orders(taken, is_order))
