@@ -18,7 +18,7 @@ STABLE = rehearsed([JAB, KID], NOW)
 
 
 def read(data):
-    understood = understand(read_mail(data), NOW, [STABLE], PLAYER)
+    understood = understand(read_mail(data), NOW, [STABLE], PLAYER, knows_issue=False)
     lineups = {name: tuple(values) for name, values in lineups_in(STABLE, understood).items()}
     return lineups, bool(understood.problems)
 

@@ -39,11 +39,15 @@ _KEYWORDS = Keywords(
             "retirer presse, retirer la presse, presse retirer, annuler presse",
         ),
         "undo": ("zurück, rückgängig", "undo", "annuler"),
-        "messages-off": ("nachrichten aus", "messages off", "messages non, bloquer messages"),
+        "messages-off": (
+            "nachrichten aus",
+            "messages off",
+            "messages non, messages désactivés, bloquer messages",
+        ),
         "messages-on": (
             "nachrichten an, nachrichten ein",
             "messages on",
-            "messages oui, débloquer messages",
+            "messages oui, messages activés, débloquer messages",
         ),
     }
 )
