@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import history, mailing, orders, scale
+from benchmarks import history, mailing, orders, reading, scale
 from benchmarks.figures import Benchmark
 from benchmarks.zines import Testbed
 from tests.rig import Rig, obstacle
@@ -19,6 +19,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "boxers": scale.boxers,
     "readers": scale.readers,
     "size": scale.mail_size,
+    "reading": reading.worst_mails,
 }
 
 

@@ -14,6 +14,7 @@ with atheris.instrument_imports(include=["pbem"]):
     from pbem.games.sang.demo_players import DEMO_PLAYERS
     from pbem.games.sang.game import Sang
     from pbem.office.interpret.understanding import understand
+    from pbem.office.interpret.unread import LineKind, written
     from pbem.office.zine.running_game import RunningGame, without_zine
     from pbem.reading.reader import read
     from pbem.text import LANGUAGES
@@ -46,12 +47,18 @@ ZINES = [[ONE], [STABLE], [SANG], [ONE, STABLE, SANG]]
 TRANSLATORS = [Translator(language) for language in LANGUAGES]
 
 
+def called(name: str) -> tuple[str, ...]:
+    return (name,) if name in (UWE, "Rita") else ()
+
+
 def understand_text(data: bytes) -> None:
     games = ZINES[sum(data[:1]) % len(ZINES)]
     subject, _, body = data[1:].partition(b"\n")
     mail = read(b"Subject: %b\n\n%b" % (subject, body), None)
-    understood = understand(mail, NOW, games, UWE)
+    understood = understand(mail, NOW, games, UWE, asked=True, members_called=called)
     assert understood.labels.keys() <= {line.number for line in mail.lines}
+    assert understood.kinds.keys() == {line.number for line in written(mail.lines)}
+    assert bool(understood.unread) == (LineKind.UNREAD in understood.kinds.values())
     for translator in TRANSLATORS:
         assert all(map(translator, understood.problems))
     for claim in understood.claims:
