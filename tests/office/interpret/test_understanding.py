@@ -20,7 +20,7 @@ from pbem.office.interpret.understanding import (
 )
 from pbem.office.interpret.unread import LineKind, unread_passages, written
 from pbem.reading import read_mail
-from tests.harness import FIRST, SECOND, typed
+from tests.harness import FIRST, SECOND, UWE, typed
 
 NOW = datetime(2027, 1, 5, tzinfo=UTC)
 GAME = rehearsed(["Jab"], NOW)
@@ -220,7 +220,7 @@ def test_this_issue_or_one_in_another_sentence_changes_nothing(text):
 
 
 def test_an_issue_that_has_appeared_makes_an_order_doubtful(harness):
-    harness.start().publish()
+    harness.start().play_round(UWE)
     with harness.zine.transaction() as tx:
         understood = read(A, "Zug für Ausgabe 1", list(tx.games.values()))
     assert (orders(understood), certainty(understood)) == ([(None, A)], Certainty.DOUBTFUL)
@@ -318,6 +318,8 @@ def test_every_new_line_is_of_one_kind_and_no_word_is_lost():
             seen.add(kind)
             if kind == LineKind.UNREAD:
                 assert line.text.strip() in "\n".join(understood.unread)
+            if kind == LineKind.ORDER and understood.stray_order:
+                continue  # he is asked about it, and its word may be a boxer's name
             for word in (word.strip(".:") for word in line.text.split() if "qq" in word):
                 assert word in " ".join(holders.get(kind, ())), (subject, body, line)
     assert seen == set(LineKind)
