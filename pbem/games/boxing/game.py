@@ -37,9 +37,10 @@ class Boxing(SeatedGame[Settings, State, Order]):
 
     # These need no settings, so the functions serve as methods just as they are.
     roster = staticmethod(takeover.roster)
+    misplaced = staticmethod(claims.misplaced)
     looks_like_order = staticmethod(claims.looks_like_order)
     describe = staticmethod(receipts.describe)
-    standing = staticmethod(receipts.standing)
+    standing = receipt = staticmethod(receipts.receipt)
     owed = staticmethod(receipts.owed)
     misses = staticmethod(turn_inputs.misses)
     carry_over = staticmethod(turn_inputs.carry_over)

@@ -31,6 +31,8 @@ def commands(settings: Settings) -> list[Block]:
             f"Kid Kanone: {_EXAMPLE}",
         ),
         (_("Keep the line-up that stands. This counts as an order:"), _("SAME AGAIN")),
+        (_("Swap the points of two rounds in it:"), _("SWAP 3 7")),
+        (_("Change the points of up to three rounds in it:"), _("ROUND 12: 9")),
         (
             _("Keep it until a date, for at most three deadlines, with no NMR:"),
             _("AWAY UNTIL 24 August"),
@@ -42,9 +44,18 @@ def commands(settings: Settings) -> list[Block]:
         explained.append((sentence, f"SPARRING {_EXAMPLE}"))
     blocks = how_to_order(settings)[:1]
     blocks.append(Specimen(lines=[_EXAMPLE]))
+    blocks.append(Paragraph(text=_firm_and_doubtful()))
     for sentence, example in explained:
         blocks += [Paragraph(text=sentence), Specimen(lines=[example])]
     return blocks
+
+
+def _firm_and_doubtful() -> Text:
+    return _(
+        "A line-up is firm if I understand every word around it and after it. Otherwise it is "
+        "doubtful: it still counts, and the GM gets your words. It waits for your YES only if it "
+        "would replace one sent for the same deadline, or if its own sentence denies it."
+    )
 
 
 def rules(settings: Settings) -> list[Block]:

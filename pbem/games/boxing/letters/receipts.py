@@ -1,11 +1,14 @@
 """What a manager is told between two issues: his order, what stands, what he owes, his stable."""
 
+from collections.abc import Sequence
+
 from pbem.document import Block, Paragraph, Specimen, Table
 from pbem.games.boxing.lineup import Lineup, unspent, written
 from pbem.games.boxing.orders.model import TALENT_SLOT, Order
 from pbem.games.boxing.ranking import in_ranking_order
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Manager, State
+from pbem.games.boxing.turn import Entered
 from pbem.games.boxing.turn_inputs import BoxingRound, entered, filed, holiday, lacking
 from pbem.games.contract import PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
@@ -38,43 +41,53 @@ def describe(round_: BoxingRound, player: PlayerId, order: Order) -> list[Block]
             boxer=boxer.name,
             strength=boxer.strength,
         )
-    blocks = _shown(sentence, lineup)
-    if spare := unspent(lineup, boxer.strength):
-        warning = ngettext(
-            "This leaves {n} point unused. That is legal, but he could be stronger.",
-            "This leaves {n} points unused. That is legal, but he could be stronger.",
-            spare,
-        )
-        blocks.append(Paragraph(text=warning))
-    return blocks
+    return _shown(sentence, lineup) + _unused(boxer, lineup)
 
 
-def standing(round_: BoxingRound, player: PlayerId) -> list[Block]:
-    manager = round_.state.managers[player]
-    if not manager.active:
+def _unused(boxer: Boxer, lineup: Lineup) -> list[Block]:
+    spare = unspent(lineup, boxer.strength)
+    warning = ngettext(
+        "This leaves {n} point unused. That is legal, but he could be stronger.",
+        "This leaves {n} points unused. That is legal, but he could be stronger.",
+        spare,
+    )
+    return [Paragraph(text=warning)] if spare else []
+
+
+def receipt(round_: BoxingRound, player: PlayerId, orders: Sequence[Order] = ()) -> list[Block]:
+    """What stands, with the boxers for whom he has just ordered first."""
+    if not round_.state.managers[player].active:
         return []
-    blocks: list[Block] = []
     fighting = {boxer.id for boxer in round_.state.fighting(player)}
-    for boxer in round_.state.orderable(player):
-        entry, name = entered(round_, player, boxer), boxer.name
-        if boxer.id not in fighting:
-            if entry.source == "order" and entry.lineup:
-                sentence = _("{boxer} rests now. For his next fight this stands:", boxer=name)
-                blocks += _shown(sentence, entry.lineup)
-        elif entry.lineup is None:
-            sentence = _("{boxer} has no line-up yet. Without one, the dice decide.", boxer=name)
-            blocks.append(Paragraph(text=sentence))
-        elif entry.source == "fall-back":
-            sentence = _("{boxer} has no new line-up yet. Without one, he uses this:", boxer=name)
-            blocks += _shown(sentence, entry.lineup)
-        else:
-            blocks += _shown(_("This line-up stands for {boxer}:", boxer=name), entry.lineup)
-    if away := holiday(round_, player):
+    ordered = {order.boxer for order in orders}
+    blocks: list[Block] = []
+    for boxer in sorted(round_.state.orderable(player), key=lambda boxer: boxer.id not in ordered):
+        entry = entered(round_, player, boxer)
+        blocks += _stands(boxer, entry, fights=boxer.id in fighting)
+        if boxer.id in ordered and entry.lineup:
+            blocks += _unused(boxer, entry.lineup)
+    if booked := [order for order in orders if order.until]:
+        blocks += describe(round_, player, booked[-1])
+    elif away := holiday(round_, player):
         sentence = _("Your holiday until {day} covers this deadline.", day=Day(day=away.until))
         blocks.append(Paragraph(text=sentence))
     if wish := filed(round_, player, TALENT_SLOT):
-        blocks.append(Paragraph(text=_talent(manager, wish.name)))
+        blocks += describe(round_, player, wish)
     return blocks
+
+
+def _stands(boxer: Boxer, entry: Entered, *, fights: bool) -> list[Block]:
+    name = boxer.name
+    if not fights:
+        sentence = _("{boxer} rests now. For his next fight this stands:", boxer=name)
+        return _shown(sentence, entry.lineup) if entry.source == "order" and entry.lineup else []
+    if entry.lineup is None:
+        sentence = _("{boxer} has no line-up yet. Without one, the dice decide.", boxer=name)
+        return [Paragraph(text=sentence)]
+    if entry.source == "fall-back":
+        sentence = _("{boxer} has no new line-up yet. Without one, he uses this:", boxer=name)
+        return _shown(sentence, entry.lineup)
+    return _shown(_("This line-up stands for {boxer}:", boxer=name), entry.lineup)
 
 
 def owed(round_: BoxingRound, player: PlayerId) -> list[Words]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.model import Order
-from pbem.games.boxing.orders.tokens import Token
+from pbem.games.boxing.orders.tokens import Token, typed
 from pbem.games.boxing.state import Boxer, State
 from pbem.games.contract import PlayerId, Round
 from pbem.parsing.names import Fit, Names, parts
@@ -47,6 +47,7 @@ class Sender:
         everyone = [boxer.name for one in state.managers.values() for boxer in one.boxers]
         self._names = _index((*everyone, *(talent_names if talent else ())))
         self._longest = self._names.most_parts + 1  # he may type one word of a name as two
+        self._pairs = {pair for name in self.own for pair in pairwise(parts(name))}
         self._himself = {*parts(manager.name), *parts(manager.stable or "")}
 
     @property
@@ -76,10 +77,17 @@ class Sender:
         """Whether these words are from his own name, or from his stable's."""
         return all(part in self._himself for token in tokens for part in parts(token.raw))
 
+    def runs_on(self, first: Token, second: Token) -> bool:
+        """Whether the two words on a line are from one boxer's name, as in "Prof. Punch"."""
+        return first.line is second.line and parts(first.raw) + parts(second.raw) in self._pairs
+
     def mentions(self, tokens: Sequence[Token]) -> list[Mention]:
         found: list[Mention] = []
         at = 0
         while at < len(tokens):
+            if not any(token.word for token in tokens[at : at + 2]):
+                at += 1
+                continue
             ends = range(at + 1, min(at + self._longest, len(tokens)) + 1)
             stretches = (tokens[at:end] for end in ends)
             fitting = [mention for stretch in stretches if (mention := self._mention(stretch))]
@@ -97,12 +105,11 @@ class Sender:
         return rest is not None and rest.fit <= same
 
     def _mention(self, stretch: Sequence[Token]) -> Mention | None:
-        typed = "".join(token.gap + token.raw for token in stretch)[len(stretch[0].gap) :]
-        match = self._names.match(typed)
+        match = self._names.match(typed(stretch))
         if not match:
             return None
         own = {self.own[name].id: self.own[name] for name in match.names if name in self.own}
-        ordinary = all(token.word in words.PLAIN or token.small for token in stretch)
+        ordinary = all(token.word in words.ORDERING or token.small for token in stretch)
         if own:
             if ordinary and match.fit > Fit.SPELLING:
                 return None

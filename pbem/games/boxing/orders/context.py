@@ -1,17 +1,21 @@
-"""Decides from the words around each line-up whose it is, and whether it is an order."""
+"""Decides from the sentences around each line-up whose it is, and whether it is sparring."""
 
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from itertools import dropwhile, pairwise
+from itertools import pairwise, takewhile
 
 from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.boxer_names import Mention, Sender
+from pbem.games.boxing.orders.certainty import certainty
 from pbem.games.boxing.orders.notation.candidate import Candidate
-from pbem.games.boxing.orders.sentences import Sentence, ends, sentences
-from pbem.games.boxing.orders.tokens import APART, BLANK, Token
+from pbem.games.boxing.orders.sentences import FULL_STOP, Sentence, ends, sentences
+from pbem.games.boxing.orders.tokens import BLANK, Token
+from pbem.games.contract import Certainty
 from pbem.parsing.names import Fit
+from pbem.parsing.numbers import ORDINALS
 
-_REACH = 40  # so many tokens before and after a line-up are looked at
 _SENTENCES_ABOVE = 4
+_NOTATION = words.ROUND | words.UNIT | words.STRETCH | {*ORDINALS, ""}
 
 
 @dataclass
@@ -19,76 +23,126 @@ class Attempt:
     """Numbers that may be a line-up, with the sentences around them and what those say."""
 
     candidate: Candidate
-    lines: set[int]
+    body: Sentence  # from its first number to its last
     lead: Sentence | None  # the start of its own sentence
     above: list[Sentence]  # the sentences before that, the nearest first
-    trail: Sentence | None  # the rest of its line or sentence
-    below: Sentence | None
+    trail: Sentence | None  # the rest of its sentence
+    below: list[Sentence]
+    intro: list[Sentence] = field(default_factory=list)  # `lead`, and what announces it
     names: list[Mention] = field(default_factory=list)
     shared: bool = False  # it is meant for all who are named, or for all his boxers
-    stranger: bool = False  # it bears a name that no boxer has
     sparring: bool = False
-    talk: bool = False  # it is only talked about
 
     @property
-    def intro(self) -> Sentence | None:
-        """Its own sentence, or else the line that announces it."""
-        return self.lead or next(
-            (sentence for sentence in self.above[:1] if sentence.announces), None
-        )
+    def label(self) -> Sentence | None:
+        """Its own sentence, or else the line before it, if that ends with a colon."""
+        return self.lead or next((s for s in _headings(self)[:1] if s.announces), None)
+
+    @property
+    def named(self) -> bool:
+        return any(name.own for name in self.names)
+
+    @property
+    def certainty(self) -> Certainty:
+        found = certainty(self.intro, self.trail, self.body.ending, led=bool(self.lead))
+        # More numbers in its sentence may be a correction, even with no word of talk.
+        more = self.trail and any(token.small for token in self.trail.tokens)
+        odd = more or any(token.word not in _NOTATION | words.UP_TO for token in self.body.unknown)
+        return Certainty.DOUBTFUL if odd and found is Certainty.FIRM else found
+
+    @property
+    def understood(self) -> set[Token]:
+        """Its numbers, and the sentences next to them in which every word is understood."""
+        labels = takewhile(lambda s: not s.unknown or _is_notation(s), self.above)
+        around = [s for s in (self.lead, *self.below[:1]) if s and self._belongs(s)]
+        if self.trail and not self.trail.unknown and not any(t.small for t in self.trail.tokens):
+            around.append(self.trail)
+        around += [s for s in labels if not s.is_courtesy and not s.tokens[0].line.in_subject]
+        talk = {token for token in self.body.unknown if token.word not in _NOTATION | words.UP_TO}
+        return {token for sentence in (self.body, *around) for token in sentence.tokens} - talk
+
+    def _belongs(self, sentence: Sentence) -> bool:
+        """Below the numbers, only their sum belongs to them."""
+        is_sum = not sentence.announces and any(t.value for t in sentence.tokens)
+        is_sum &= not any(token.small for token in sentence.tokens) and not sentence.found
+        return not sentence.unknown and (sentence is self.lead or is_sum)
+
+    @property
+    def lines(self) -> set[int]:
+        first, last = self.body.tokens[0].line, self.body.tokens[-1].line
+        beside = [*self.understood, *(name.tokens[0] for name in self.names)]
+        return {*range(first.number, last.number + 1), *(token.line.number for token in beside)}
 
 
-def attempts(tokens: list[Token], candidates: list[Candidate], sender: Sender) -> list[Attempt]:
-    spans = sorted({(candidate.start, candidate.end) for candidate in candidates})
-    bounds = [(0, 0), *spans, (len(tokens) - 1, 0)]
-    room = {b[0]: (a[1], c[0]) for a, b, c in zip(bounds, spans, bounds[2:], strict=False)}
-    found = [_place(tokens, candidate, *room[candidate.start], sender) for candidate in candidates]
-    subject = [token for token in tokens[:_REACH] if token.line.in_subject]
-    if found and not tokens[found[0].candidate.start].line.in_subject:
-        title = sentences(subject, APART, sender)[:1]
-    else:
-        title = []
-    _find_names(tokens, found, sender)
+def attempts(
+    tokens: list[Token],
+    candidates: list[Candidate],
+    sender: Sender,
+    taken: Set[Token] = frozenset(),
+) -> list[Attempt]:
+    """The tokens in `taken` are commands, and say nothing about a line-up."""
+    spans = [(0, 0), *sorted({(c.start, c.end) for c in candidates}), (len(tokens) - 1, 0)]
+    after, before = {}, {}
+    for (_, start), (end, _) in pairwise(spans if candidates else []):
+        between = [token for token in tokens[start:end] if token not in taken]
+        after[start] = before[end] = sentences(between, tokens[end].gap, sender)
+    found = [_place(tokens, c, before[c.start], after[c.end], sender) for c in candidates]
+    _find_names(found, sender)
     _name_by_headings(found)
-    for sentence in title:
-        _apply_subject(sentence, found)
-    _find_purposes(tokens, found)
+    for previous, attempt in pairwise([None, *found]):
+        assert attempt
+        _find_purpose(attempt, previous)
+    if found and not found[0].body.tokens[0].line.in_subject:
+        subject = [token for token in tokens if token.line.in_subject and token not in taken]
+        for sentence in sentences(subject, "", sender)[:1]:
+            _apply_subject(sentence, found)
     return found
 
 
 def _place(
-    tokens: list[Token], candidate: Candidate, low: int, high: int, sender: Sender
+    tokens: list[Token],
+    candidate: Candidate,
+    before: list[Sentence],
+    after: list[Sentence],
+    sender: Sender,
 ) -> Attempt:
-    first, last = tokens[candidate.start], tokens[candidate.end - 1]
-    before = tokens[max(low, candidate.start - _REACH) : candidate.start]
-    after = tokens[candidate.end : min(high, candidate.end + _REACH)]
-    before = [token for token in before if token.line.part == first.line.part]
-    after = [token for token in after if token.line.part == last.line.part]
-    above = sentences(before, first.gap, sender)[::-1]
-    lead = above.pop(0) if before and not ends(before[-1], first) else None
-    # Words such as "Round" and "Points" must not hide the heading above them.
-    lead = None if lead and lead.is_notation else lead
-    above = list(dropwhile(lambda sentence: sentence.is_notation, above))
-    if low:  # the rest of an earlier line-up's line belongs to that one
-        earlier = tokens[low - 1].line
-        above = [p for p in above if p.tokens[-1].line is not earlier or p.announces]
-    following = sentences(after, tokens[candidate.end + len(after)].gap, sender)
-    trail = following.pop(0) if after and not ends(last, after[0]) else None
-    if trail and trail.tokens[0].line is not last.line and trail.announces:
-        trail = None
-    below = next((p for p in following[:1] if BLANK not in p.tokens[0].gap), None)
-    lines = set(range(first.line.number, last.line.number + 1))
-    return Attempt(candidate, lines, lead, above[:_SENTENCES_ABOVE], trail, below)
+    body = Sentence(tokens[candidate.start : candidate.end], tokens[candidate.end].gap, sender)
+    first, last = body.tokens[0], body.tokens[-1]
+    above = [s for s in reversed(before) if s.tokens[0].line.part == first.line.part]
+    below = [s for s in after if s.tokens[0].line.part == last.line.part]
+    lead = above.pop(0) if above and not ends(above[0].tokens[-1], first) else None
+    if lead and (_is_notation(lead) or lead.is_courtesy):
+        above, lead = [lead, *above], None
+    # The rest of an earlier line-up's line belongs to that one.
+    if above and above[-1] is before[0] and not above[-1].announces:
+        opening = above[-1].tokens[0]
+        if "\n" not in opening.gap:
+            above.pop()
+    trail = None
+    if below and not ends(last, below[0].tokens[0]) and not FULL_STOP.search(body.ending):
+        is_heading = below[0].tokens[0].line is not last.line and below[0].announces
+        trail = None if is_heading else below.pop(0)
+    return Attempt(candidate, body, lead, above[: _SENTENCES_ABOVE + 1], trail, below[:2])
 
 
-def _find_names(tokens: list[Token], found: list[Attempt], sender: Sender) -> None:
+def _is_notation(sentence: Sentence) -> bool:
+    """Whether it is part of how the numbers are written: "Round", "Points", "1st half"."""
+    said = {token.word for token in sentence.tokens}
+    return said <= _NOTATION and ("" not in said or sentence.says(words.STRETCH))
+
+
+def _headings(attempt: Attempt) -> list[Sentence]:
+    return [s for s in attempt.above if not _is_notation(s) and not s.is_courtesy]
+
+
+def _find_names(found: list[Attempt], sender: Sender) -> None:
     # Names stand after their line-ups if the last line-up has one there.
     names_follow = bool(found and _name_after(found[-1], sender))
     used: set[Token] = set()
     for attempt, following in pairwise([*found, None]):
         assert attempt
         if attempt.candidate.column:
-            attempt.names = _column_name(tokens, attempt, sender)
+            attempt.names = _column_name(attempt, sender)
             continue
         before = [m for m in _name_before(attempt) if m.tokens[0] not in used]
         after = _name_after(attempt, sender)
@@ -96,100 +150,117 @@ def _find_names(tokens: list[Token], found: list[Attempt], sender: Sender) -> No
         contested = any(mention.tokens[0] in wanted for mention in after)
         if (before and (contested or not attempt.trail)) or (contested and not names_follow):
             after = []
-        inside = tokens[attempt.candidate.start : attempt.candidate.end][: 3 * _REACH]
-        within = [m for m in sender.mentions([t for t in inside if t.word]) if m.own]
-        attempt.names = before + after + [m for m in within if m.fit < Fit.TYPO]
+        within = [m for m in attempt.body.found if m.own and m.fit < Fit.TYPO]
+        attempt.names = before + after + within
         used |= {mention.tokens[0] for mention in after}
-        attempt.lines |= {mention.tokens[0].line.number for mention in attempt.names}
-        if intro := attempt.intro:
-            both = intro.says(words.BOTH) or (len(before) > 1 and intro.says(words.AND))
-            attempt.shared = intro.is_label and both
-            attempt.stranger = intro.names_stranger(sender)
+        if (label := attempt.label) and label.is_label:
+            attempt.shared = label.says(words.BOTH) or (len(before) > 1 and label.says(words.AND))
 
 
 def _name_by_headings(found: list[Attempt]) -> None:
     """If the line above each line-up names a different boxer of his, those lines are headings."""
     clear = [attempt for attempt in found if not attempt.candidate.faint]
-    if len(clear) < 2 or any(attempt.candidate.column for attempt in clear):
+    if len(clear) < 2 or any(a.candidate.column or (a.lead and a.lead.unknown) for a in clear):
         return
-    headings = [[m for sentence in a.above[:1] for m in sentence.names] for a in clear]
+    headings = [[m for sentence in _headings(a)[:1] for m in sentence.names] for a in clear]
     if any(len(names) != 1 or len(names[0].own) != 1 for names in headings):
         return
     pairs = [(attempt, names[0]) for attempt, names in zip(clear, headings, strict=True)]
     agree = all(mention.own == name.own for attempt, name in pairs for mention in attempt.names)
-    # "Der Kleine: …" speaks of somebody else.
-    bare = all(a.names or not a.lead or words.LINEUP.issuperset(a.lead.rest) for a in clear)
-    if agree and bare and len({name.own[0].id for _, name in pairs}) == len(pairs):
+    if agree and len({name.own[0].id for _, name in pairs}) == len(pairs):
         for attempt, name in pairs:
             attempt.names = attempt.names or [name]
-            attempt.lines.add(name.tokens[0].line.number)
 
 
 def _name_before(attempt: Attempt) -> list[Mention]:
-    for sentence in filter(None, [attempt.lead, *attempt.above]):
+    headings = _headings(attempt)
+    for sentence in filter(None, [attempt.lead, *headings]):
         if sentence.says(words.OTHER):
             return []
         if sentence.is_label and sentence.names:
-            return sentence.names + _stacked(attempt, sentence)
-        introduces = sentence is attempt.intro
-        if not (introduces or sentence.dedicated or sentence.says(words.LINEUP)):
-            continue
-        own = [mention for mention in sentence.names if mention.own]
-        if len(own) > 1 and not sentence.last_clause.says(words.AND):
-            own = [mention for mention in sentence.last_clause.names if mention.own] or own
-        if own:
-            return own
-        # A rival who is only talked about does not stand in the way.
-        if introduces and (rivals := _rivals_meant(sentence)):
-            return rivals
+            # A list of names over a list of line-ups is unclear.
+            stacked = not attempt.lead and BLANK not in sentence.tokens[0].gap
+            over = [s for s in headings[1:2] if stacked and sentence is headings[0] and not s.rest]
+            return sentence.names + [m for s in over for m in s.names if m.own]
+        introduces = sentence is attempt.label
+        if introduces or sentence.dedicated or sentence.says(words.LINEUP):
+            own = [mention for mention in sentence.names if mention.own]
+            last = sentence.clauses[-1]
+            if len(own) > 1 and not last.says(words.AND):
+                own = [mention for mention in own if mention.tokens[0] in last.tokens] or own
+            # A rival who is only talked about does not stand in the way.
+            if names := own or (sentence.dedicated if introduces else []):
+                return names
     return []
-
-
-def _stacked(attempt: Attempt, heading: Sentence) -> list[Mention]:
-    """Adds the name above the heading: a list of names over a list of line-ups is unclear."""
-    if attempt.lead or heading is not attempt.above[0] or BLANK in heading.tokens[0].gap:
-        return []
-    return [
-        m for sentence in attempt.above[1:2] if not sentence.rest for m in sentence.names if m.own
-    ]
-
-
-def _rivals_meant(sentence: Sentence) -> list[Mention]:
-    clause = sentence.last_clause
-    if sentence.dedicated or clause.says(words.MINE | words.NOW):
-        return sentence.dedicated
-    return clause.names if not sentence.announces or clause.says(words.LINEUP) else []
 
 
 def _name_after(attempt: Attempt, sender: Sender) -> list[Mention]:
     if trail := attempt.trail:
-        if trail.names and trail.is_label:
-            return trail.names
-        if trail.dedicated:
-            return trail.dedicated[:1]
+        if trail.is_label or trail.dedicated:
+            return trail.names if trail.is_label else trail.dedicated[:1]
         # The name may also come later in the sentence, as in "… soll Jab boxen".
-        return [m for m in trail.names if m.own and not attempt.lead and trail.last_clause.names]
-    below = attempt.below
-    if not below or not below.is_label or below.announces or below.says(words.GREETING):
-        return []
-    # A first name under a mail is the writer's.
+        return [m for m in trail.clauses[-1].names if m.own and not attempt.lead]
     return [
         mention
+        for below in attempt.below[:1]
+        if below.is_label and not below.announces and BLANK not in below.tokens[0].gap
         for mention in below.names
+        # A first name under a mail is the writer's.
         if mention.fit <= Fit.SPELLING or (mention.own and not sender.is_himself(mention.tokens))
     ]
 
 
-def _column_name(tokens: list[Token], attempt: Attempt, sender: Sender) -> list[Mention]:
+def _column_name(attempt: Attempt, sender: Sender) -> list[Mention]:
     """The name for a table's column, from the table's first row or else from its head."""
     assert attempt.candidate.column
     index, width = attempt.candidate.column
-    line = tokens[attempt.candidate.start].line
-    near = tokens[max(attempt.candidate.start - _REACH, 0) : attempt.candidate.start + _REACH]
-    first_row = sender.mentions([token for token in near if token.line is line])
-    heads = (first_row, *(sentence.found for sentence in attempt.above))
-    head = next((names for names in heads if names), [])
+    row = [*(attempt.lead.tokens if attempt.lead else ()), *attempt.body.tokens]
+    first_row = sender.mentions([t for t in row if t.line is attempt.body.tokens[0].line])
+    head = next(filter(None, (first_row, *(sentence.found for sentence in attempt.above))), [])
     return [head[index]] if len(head) == width else []
+
+
+def introduction(above: Sequence[Sentence], *, labelled: bool) -> list[Sentence]:
+    """The labels above an order, up to and with the sentence that announces it.
+
+    A finished sentence announces nothing if the order has a label of its own.
+    """
+    found = []
+    for sentence in above:
+        finished = FULL_STOP.search(sentence.ending) and not sentence.announces
+        if sentence.is_courtesy or (finished and labelled):
+            break
+        if not _is_notation(sentence):
+            found.append(sentence)
+            if sentence.unknown:
+                break
+            labelled = True
+    return found
+
+
+def _find_purpose(attempt: Attempt, previous: Attempt | None) -> None:
+    lead, trail = attempt.lead, attempt.trail
+    own = [lead] if lead else []
+    # A sentence of talk introduces the numbers by itself.
+    talks = lead and lead.unknown and not lead.asks_for_sparring
+    attempt.intro = own + ([] if talks else introduction(attempt.above, labelled=bool(lead)))
+    attempt.sparring = any(sentence.asks_for_sparring for sentence in attempt.intro) or bool(
+        trail and trail.asks_for_sparring and not trail.announces
+    )
+    if not previous:
+        return
+    between = [*own, *attempt.above]
+    said = {word for sentence in between for word in sentence.rest}
+    if not attempt.names and (previous.shared or said & words.OR):
+        attempt.names, attempt.shared = previous.names, previous.shared
+    # What announces a list of line-ups is said about each of them.
+    if said <= words.OR | words.AND | words.FOR:
+        headings = [s for s in previous.intro if s is not previous.lead]
+        paragraph = not any(BLANK in s.tokens[0].gap for s in (attempt.body, *between))
+        under_heading = any(sentence.asks_for_sparring for sentence in headings)
+        goes_on = under_heading or bool(said & words.OR)
+        attempt.sparring |= previous.sparring and paragraph and goes_on
+        attempt.intro += headings
 
 
 def _apply_subject(subject: Sentence, found: list[Attempt]) -> None:
@@ -200,65 +271,6 @@ def _apply_subject(subject: Sentence, found: list[Attempt]) -> None:
         if subject.is_label or subject.says(words.LINEUP) or subject.dedicated:
             first.names = own or (subject.names if subject.is_label else subject.dedicated)
     if subject.asks_for_sparring:
-        first.above.insert(0, subject)
-        first.lines.add(subject.tokens[0].line.number)
-
-
-def _find_purposes(tokens: list[Token], found: list[Attempt]) -> None:
-    previous: Attempt | None = None
-    under_heading = False
-    for attempt in found:
-        lead, trail, intro = attempt.lead, attempt.trail, attempt.intro
-        near = [sentence for sentence in (lead, *attempt.above[:1]) if sentence]
-        rethought = any(sentence.says(words.RETHINK) and sentence.is_label for sentence in near)
-        heading = _sparring_heading(attempt)
-        goes_on = (under_heading or rethought) and _continues(tokens, attempt)
-        under_heading = bool(heading) or (under_heading and goes_on)
-        attempt.sparring = (
-            bool(heading)
-            or bool(lead and lead.asks_for_sparring)
-            or bool(trail and trail.is_label and trail.says(words.SPARRING) and not trail.announces)
-            or bool(previous and previous.sparring and goes_on)
-        )
-        if heading:
-            attempt.lines.add(heading.tokens[0].line.number)
-        if previous and (rethought or previous.shared) and not attempt.names:
-            attempt.names, attempt.shared = previous.names, previous.shared
-        attempt.talk = bool(intro and intro.only_talks) or _is_remark(tokens, attempt)
-        previous = attempt
-
-
-def _sparring_heading(attempt: Attempt) -> Sentence | None:
-    for sentence in attempt.above:
-        if sentence.asks_for_sparring and (sentence.is_label or sentence.ending[0] not in ".!?"):
-            return sentence
-        if not sentence.is_label:
-            break
-    return None
-
-
-def _continues(tokens: list[Token], attempt: Attempt) -> bool:
-    """Whether nothing but names and "or" separates it from the line-up before."""
-    between = [sentence for sentence in (attempt.lead, *attempt.above) if sentence]
-    gaps = [tokens[attempt.candidate.start].gap, *(sentence.tokens[0].gap for sentence in between)]
-    said = {word for sentence in between for word in sentence.rest}
-    return said <= words.OR | words.AND | words.FOR and not any(BLANK in gap for gap in gaps)
-
-
-def _is_remark(tokens: list[Token], attempt: Attempt) -> bool:
-    """Whether its sentence is talk like "… was a flop" or "Is … allowed?", not "I take …, OK?"."""
-    lead, trail = attempt.lead, attempt.trail
-    if trail and trail.tokens[0].gap == " " and trail.tokens[0].word in words.TALK - words.SPARRING:
-        return True
-    if trail and trail.says(words.LAST) and (words.LAST | words.OCCASION).issuperset(trail.rest):
-        return True
-    ordering = lead and (lead.announces or lead.last_clause.says(words.TAKE | words.NOW))
-    if trail and trail.looks_back and not trail.announces and not ordering:
-        return True
-    if not lead or lead.announces or lead.tokens[0].word in words.MINE:
-        return False
-    if lead.says(words.POLITE) or (lead.says(words.COULD) and lead.says(words.YOU)):
-        return False
-    rest = "".join(token.gap for token in trail.tokens) if trail else ""
-    ending = trail.ending if trail else tokens[attempt.candidate.end].gap
-    return "," not in rest and "?" in ending.partition("\n")[0]
+        for attempt in takewhile(lambda a: not (a.lead and a.lead.says(words.LINEUP)), found):
+            attempt.sparring = True
+            attempt.intro.append(subject)

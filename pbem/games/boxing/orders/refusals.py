@@ -100,8 +100,6 @@ def _flaws(candidate: Candidate) -> list[Text]:
             return [_("I cannot tell which number is for which round.")]
         case Flaw.SMUDGED:
             return [_("Some digits have run together, or a letter stands for a digit.")]
-        case Flaw.AMENDMENT:
-            return [_("Single rounds cannot be changed: I need the whole line-up.")]
         case Flaw.LABELS:
             return _wrong_labels(candidate)
 

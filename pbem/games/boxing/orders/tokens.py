@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 
 from pbem.games.boxing.lineup import HIGHEST, ROUNDS
 from pbem.games.boxing.orders import words
@@ -73,6 +73,10 @@ def tokenize(lines: Iterable[Line], names: Iterable[str] = ()) -> list[Token]:
     return _without_fillers(_without_denominators(tokens))
 
 
+def typed(tokens: Sequence[Token]) -> str:
+    return "".join(token.gap + token.raw if n else token.raw for n, token in enumerate(tokens))
+
+
 def by_line(tokens: Sequence[Token]) -> Iterator[range]:
     """The indexes of each line's tokens."""
     start = 0
@@ -106,6 +110,8 @@ def _token(found: re.Match[str], gap: str, line: Line) -> Token:
         return Token(raw, gap, line, value=value_of(number))
     if found["smudge"]:
         return Token(raw, gap, line, value=10, smudged=True)
+    if raw == "t" and line.text.endswith(("n'", "n’"), 0, found.start()):
+        return Token(raw, gap, line, word="not")
     return Token(raw, gap, line, word=fold(raw) if found["word"] else "")
 
 
@@ -175,26 +181,14 @@ def _separators(tokens: list[Token]) -> set[tuple[int, str]]:
     }
 
 
-def _finales(tokens: list[Token]) -> set[Token]:
-    """The words of "and finally" before a row's last number."""
-    found = set()
-    for n, token in enumerate(tokens):
-        if token.word in words.AND and n > 1 and tokens[n - 1].small and tokens[n - 2].small:
-            said = list(takewhile(lambda t: t.word in words.FINALLY, tokens[n + 1 : n + 3]))
-            after = tokens[n + 1 + len(said) : n + 3 + len(said)]
-            if after[0].small and (after[1].gap != " " or after[1].word in words.UNIT):
-                found.update(said)
-    return found
-
-
 def _without_fillers(tokens: list[Token]) -> list[Token]:
     """After a number, "points" and "and" are mere separators."""
-    separators, finales = _separators(tokens), _finales(tokens)
+    separators = _separators(tokens)
     kept: list[Token] = []
     dropped: list[str] = []
     for token in tokens:
         after_number = bool(kept) and kept[-1].value is not None
-        parts_numbers = (token.line.number, token.word) in separators or token in finales
+        parts_numbers = (token.line.number, token.word) in separators
         if after_number and (parts_numbers or token.word in words.UNIT):
             dropped.append(token.gap)
         elif after_number and token.word in words.AND:

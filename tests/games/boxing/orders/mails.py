@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from pbem.games.boxing.orders.claims import claim
+from pbem.games.boxing.orders.claims import claim, misplaced
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Manager, State
-from pbem.games.contract import Filed, Round
+from pbem.games.contract import Certainty, Filed, Round
 from pbem.lines import Line, Origin
 
 JAB, KID = "Jürgen Jab", "Kid 77"
@@ -28,18 +28,19 @@ def game(*boxers):
     return state
 
 
-def findings(text, state=None, *, subject="", old="", filed=(), sparring=True):
+def findings(text, state=None, *, subject="", old="", below=Origin.OLD, filed=(), sparring=True):
     """`{A}` and `{B}` in the text stand for two legal line-ups."""
-    parts = [(subject, Origin.NEW, 0), (text, Origin.NEW, 1), (old, Origin.OLD, 1)]
+    parts = [(subject, Origin.NEW, 0), (text, Origin.NEW, 1), (old, below, 1)]
     rows = [
         (row.replace("{A}", typed(A)).replace("{B}", typed(B)), origin, part)
         for words, origin, part in parts
         for row in words.splitlines()
     ]
     lines = [Line(number, *row) for number, row in enumerate(rows)]
-    orders = {"uwe": {order.slot: Filed(order, NOW) for order in filed}}
-    round_ = Round(3, NOW.replace(day=8), state or game(), orders)
-    return claim(round_, "uwe", lines, NOW, Settings(rules="boxing", sparring=sparring))
+    standing = {"uwe": {order.slot: Filed(order, NOW) for order in filed}}
+    round_ = Round(3, NOW.replace(day=8), state or game(), standing)
+    found = claim(round_, "uwe", lines, NOW, Settings(rules="boxing", sparring=sparring))
+    return found if orders(found) else found + misplaced(round_, "uwe", lines)
 
 
 def orders(found):
@@ -51,5 +52,13 @@ def read(text, *boxers, **mail):
     state = game(*boxers)
     found = findings(text, state, **mail)
     uwe = state.managers["uwe"]
-    lineups = {uwe.boxer(o.boxer).name: o.lineup for o in orders(found) if o.kind == "lineup"}
+    counting = orders(finding for finding in found if finding.certainty is not Certainty.DENIED)
+    lineups = {uwe.boxer(o.boxer).name: o.lineup for o in counting if o.kind == "lineup"}
     return lineups, any(finding.problem and finding.tried for finding in found)
+
+
+def veterans(*names):
+    state = game(*names)
+    for boxer in state.managers["uwe"].boxers:
+        boxer.lineup = B
+    return state, *state.managers["uwe"].boxers

@@ -1,7 +1,21 @@
 import pytest
 
 from pbem.games.boxing.orders.claims import looks_like_order
-from tests.games.boxing.orders.mails import JAB, KID, A, findings, game, read, typed
+from pbem.lines import Origin
+from tests.games.boxing.orders.mails import (
+    JAB,
+    KID,
+    A,
+    B,
+    findings,
+    game,
+    orders,
+    read,
+    typed,
+    veterans,
+)
+
+VERBS = ["tombe", "gagne", "recule", "frappe", "chancelle", "attaque", "abandonne"]
 
 
 @pytest.mark.parametrize(
@@ -44,3 +58,24 @@ def test_one_who_has_left_is_told_so(left, text):
     (finding,) = findings(text, state)
     assert not finding.orders
     assert ("expelled" if left == "expelled" else "left") in finding.problem.id
+
+
+def test_a_signature_is_asked_about_but_a_marked_quote_is_not():
+    assert read("Danke!", old="Uwe\n{B}", below=Origin.SIGNATURE) == ({}, True)
+    assert read("Danke!", old="Tel. 0211 55 50 10", below=Origin.SIGNATURE) == ({}, False)
+    assert read("Danke!", old="{B}", below=Origin.QUOTED) == ({}, False)
+    assert len(findings(typed(A[1:]), old="{B}")) == 1
+
+
+@pytest.mark.parametrize("filler", ["In Runde 3 war er müde, 1998 auch. " * 20 + "\n", "JA\n" * 50])
+def test_orders_are_found_in_a_long_mail(filler):
+    text = f"{filler * 200}\nJab:\n{{A}}\n\n{filler * 200}\nKid: TAUSCHE 1 3\n{filler * 200}"
+    found = findings(text, veterans(JAB, KID)[0])
+    assert [order.lineup for order in orders(found)] == [A, (9, 3, 3, *B[3:])]
+
+
+def test_numbers_scattered_over_prose_are_no_try():
+    prose = "Kid 77 : place 4 sur 8, +19 au classement. Il est numéro 1 mondial.\n" + " ".join(
+        f"GM-Boxer {n} {verb} au round {n + 2}." for n, verb in enumerate(VERBS, 1)
+    )
+    assert findings(prose) == []

@@ -3,14 +3,8 @@ from datetime import date
 import pytest
 
 from pbem.games.boxing.orders.model import Order
-from tests.games.boxing.orders.mails import JAB, KID, A, B, findings, game, orders, read
-
-
-def veterans(*names):
-    state = game(*names)
-    for boxer in state.managers["uwe"].boxers:
-        boxer.lineup = B
-    return state, *state.managers["uwe"].boxers
+from pbem.translation import Translator
+from tests.games.boxing.orders.mails import JAB, KID, A, findings, game, orders, read, veterans
 
 
 @pytest.mark.parametrize(
@@ -36,9 +30,9 @@ def test_same_again_keeps_the_line_up(text):
     "text",
     [
         "Er hat wie zuletzt verloren.",
-        "Wie zuletzt?",
-        "Nicht wie zuletzt",
-        "Runde 3: wie zuletzt",
+        "Danke, wie immer!",
+        "Das war knapp in Runde 3: 5 Treffer",
+        "Ich muss die Reifen tauschen, alle 4.",
         "Ich war im Urlaub bis 3.1.",
         "Urlaub bis gestern war wirklich schön",
         "Talent hat er ja.",
@@ -130,3 +124,20 @@ def test_a_talent_answers_to_his_new_name_at_once():
     talent = state.managers["uwe"].boxers[1]
     talent.unnamed = True
     assert Order.line_up(talent, A) in orders(findings("TALENT Max Mumm\nMax: {A}", state))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich bin bis 30. Januar im Urlaub",
+        "Wir sind im Urlaub, und zwar bis zum 30.1., danach gern wieder.",
+        "I am away until January 30th, sorry.",
+        "Je suis en vacances jusqu'au 30 janvier.",
+    ],
+)
+def test_a_holiday_in_a_sentence_gets_the_command_and_reaches_the_gm(text):
+    (finding,) = findings(text)
+    assert finding.tried and not finding.orders and finding.unread == {0}
+    assert orders(findings(Translator()(finding.details[-1].lines[0]))) == [
+        Order.away(date(2027, 1, 30))
+    ]

@@ -16,7 +16,6 @@ class Flaw(Enum):
     UNCLEAR = auto()  # it is not clear which number is for which round
     SMUDGED = auto()  # letters for digits, or digits run together: the values are a guess
     LABELS = auto()  # rounds are missing or doubled
-    AMENDMENT = auto()  # single rounds are to be changed
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def _is_numbered(tokens: list[Token], start: int, numbers: list[Token]) -> bool:
         return False
     article = tokens[start - 2]
     particular = article.line is noun.line and (article.small or article.word in words.DETERMINER)
-    always = noun.word in words.ALWAYS_NUMBERED and not particular
+    always = noun.word in words.EDITION | words.SEASON and not particular
     return always or len(numbers) == 1 or _odd_gap(numbers, 1)
 
 

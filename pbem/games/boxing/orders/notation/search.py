@@ -1,8 +1,7 @@
 """Finds the line-ups in a stream of tokens, trying the least ambiguous notations first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 
 from pbem.games.boxing.lineup import DEAREST, ROUNDS
 from pbem.games.boxing.orders import words
@@ -10,25 +9,25 @@ from pbem.games.boxing.orders.notation.candidate import LEAST_SUM, Candidate, Fl
 from pbem.games.boxing.orders.notation.numbered import labelled
 from pbem.games.boxing.orders.notation.tables import columns, without_heads
 from pbem.games.boxing.orders.notation.unnumbered import unlabelled
-from pbem.games.boxing.orders.tokens import BLANK, Token, by_line, tokenize
+from pbem.games.boxing.orders.tokens import BLANK, Token, tokenize
 from pbem.games.boxing.state import BASE_STRENGTH
 from pbem.lines import Line
 
 _WORDS_BEFORE_SUM = 3
+_FEW_WORDS = 4
 _NEAR = 5  # tokens
-_LONGEST_AMENDMENT = 20
-_FEW_WORDS = 3
 
 
 def read(lines: Iterable[Line], names: Iterable[str] = ()) -> tuple[list[Token], list[Candidate]]:
     """The tokens, and the line-ups among them in the order in which they were written."""
     tokens = without_heads(tokenize(lines, names))
     candidates = list(columns(tokens))
-    for notation in (labelled, unlabelled, _amendments):
+    for notation in (labelled, unlabelled):
         candidates += [
             found for span in _unread(tokens, candidates) for found in notation(tokens, span)
         ]
         candidates.sort(key=lambda candidate: candidate.start)
+    candidates = [candidate for candidate in candidates if not _is_prose(tokens, candidate)]
     taken = {n for candidate in candidates for n in (candidate.start, candidate.end - 1)}
     return tokens, [_checked(tokens, candidate, taken) for candidate in candidates]
 
@@ -39,31 +38,13 @@ def _unread(tokens: list[Token], candidates: list[Candidate]) -> list[range]:
     return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
 
 
-def _amendments(tokens: list[Token], span: range) -> Iterator[Candidate]:
-    """Finds requests such as "Please change round 3 to 5"."""
-    rest = tokens[span.start : span.stop]
-    for line in by_line(rest):
-        row = rest[line.start : line.stop]
-        if len(row) <= _LONGEST_AMENDMENT and _amends(row, after_lineup=span.start > 0):
-            marks = [span.start + n for n in line if rest[n].small or rest[n].word in words.SWAP]
-            yield Candidate(marks[0], marks[-1] + 1, flaw=Flaw.AMENDMENT)
-
-
-def _amends(row: list[Token], *, after_lineup: bool) -> bool:
-    said = {token.word for token in row if token.word}
-    numbered = sum(token.small for token in row) > 1
-    if numbered and said & words.ROUND and said & words.CHANGE:
-        return True
-    # Vaguer wording counts only after a line-up, and on a line that says little else.
-    if not after_lineup or len(said - words.PLAIN) > _FEW_WORDS or said & words.NUMBERED:
-        return False
-    if said & words.SWAP and (numbered or said & words.FIGURES):
-        return True
-    if not numbered:
-        corrects = said & words.OOPS and said & words.LAST and not said & words.TALK
-        return bool(corrects) and any(token.small for token in row)
-    asks = said & words.ROUND and said & words.MAKE and not said & words.UP_TO
-    return bool(asks or (said & words.SHOULD and said & words.BE))
+def _is_prose(tokens: list[Token], candidate: Candidate) -> bool:
+    """Whether its numbers are scattered over sentences, and fit a notation only by chance."""
+    inside = tokens[candidate.start : candidate.end]
+    talk = {token.word for token in inside} - words.ORDERING - {""}
+    rows = sum("\n" in t.gap and (t.small or t.word in words.ROUND) for t in inside)
+    listed = rows >= len({token.line.number for token in inside}) - 1 > _FEW_WORDS
+    return candidate.flaw is not None and len(talk) > _FEW_WORDS and not listed
 
 
 def _checked(tokens: list[Token], candidate: Candidate, taken: set[int]) -> Candidate:
@@ -94,8 +75,7 @@ def _runs_backwards(tokens: list[Token], candidate: Candidate) -> bool:
     said = {token.word for token in near}
     numbers = [token.value for token in near if token.value is not None]
     counts_down = numbers[:2] == [ROUNDS, 1] and len(numbers) == ROUNDS + 2
-    from_behind = any(pair == ("hinten", "nach") for pair in pairwise(t.word for t in near))
-    return bool(said & words.BACKWARDS) or from_behind or (counts_down and bool(said & words.ROUND))
+    return bool(said & words.BACKWARDS) or (counts_down and bool(said & words.ROUND))
 
 
 def _stated_sum(tokens: list[Token], candidate: Candidate) -> int | None:

@@ -16,7 +16,7 @@ _FEWEST = 4
 _SMALLEST_GROUP = 3
 _MOST_WORDS_BETWEEN = 4
 _LONGEST_COMMENT = 15
-_DOUBT = words.RETHINK | words.TALK | words.TIMES | words.LAST | words.AT_FIRST | words.ALTERNATE
+_DOUBT = words.OR | words.TIMES | words.REORDERING
 _LIST_MARKS = (ascii_lowercase, tuple(ROMAN))
 _POINTS = re.compile(r"10|[1-9]")
 
@@ -154,13 +154,6 @@ def _are_commented(tokens: list[Token], groups: list[Run], numbers: list[Token])
     return _head_lines(numbers) and set_off and like_points
 
 
-def _names_last_stretch(tokens: list[Token], group: Run) -> bool:
-    """Whether "last" means the final rounds, as in "Last four: …", and not an earlier time."""
-    last, stretch = tokens[group.start - 2].word, tokens[group.start - 1].word
-    counted = words.CARDINALS.get(stretch) == len(group.numbers)
-    return last in words.LAST and (counted or stretch in words.STRETCH | words.ROUND)
-
-
 def _scattered(tokens: list[Token], groups: list[Run]) -> Iterator[Candidate]:
     """Reads a line-up from short runs with a few words between them."""
     labels = [n for g in groups for n in (g.numbers if _opens_item(tokens, g) else g.labels)]
@@ -175,8 +168,7 @@ def _scattered(tokens: list[Token], groups: list[Run]) -> Iterator[Candidate]:
     commented = _are_commented(tokens, groups, numbers)
     if (in_groups or lettered or commented) and len(numbers) >= ROUNDS - 1:
         doubts = words.OR | words.BACKWARDS if commented else _DOUBT
-        said = between[:-2] if _names_last_stretch(tokens, groups[-1]) else between
-        doubtful = not (lettered or doubts.isdisjoint(said))
+        doubtful = not (lettered or doubts.isdisjoint(between))
         yield _read(start, end, numbers, labels, doubtful=doubtful)
     elif len(numbers) + sum(t.word in words.TIMES for t in tokens[start:end]) > HIGHEST:
         yield Candidate(start, end, flaw=Flaw.UNCLEAR, faint=True)
