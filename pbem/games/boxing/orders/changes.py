@@ -29,7 +29,7 @@ _COMMAND = re.compile(
     rf"|(?:{_SWAP}) (?:(?:{_ROUND}) )?(?P<first>\d+) (?:(?:mit|gegen|with|avec|and|und|et) )?"
     rf"(?:(?:{_ROUND}) )?(?P<second>\d+)|(?:{_ROUND}) (?P<round>\d+) (?P<points>\d+)) (?!\d)"
 )
-KEYWORD = re.compile(rf"(?m)^\W{{0,9}}(?:(?:{_SAME})\W{{0,9}}$|(?:{_SWAP}|{_ROUND}) ?\d)")
+KEYWORD = re.compile(rf"(?m)(?:^|: )\W{{0,9}}(?:(?:{_SAME})\W{{0,9}}$|(?:{_SWAP}|{_ROUND}) ?\d)")
 _SWAPPING = re.compile(rf"\b(?:{_SWAP}) ")
 _CHANGING = re.compile(r"\b(?:ae?nder[en]|change[rz]?) ")
 _POINTS_SIGNS = {"", ":", "="}
@@ -80,7 +80,10 @@ def changes(said: Sequence[Sentence]) -> Iterator[Change]:
 def _read(sentence: Sentence, above: list[Sentence]) -> Iterator[Change]:
     tokens = sentence.tokens
     text = "".join(f"{t.word or ('?' if t.value is None else f'{t.value:g}')} " for t in tokens)
-    found = [(m, text.count(" ", 0, m.start()), text.count(" ", 0, m.end())) for m in _COMMAND.finditer(text)]
+    found = [
+        (m, text.count(" ", 0, m.start()), text.count(" ", 0, m.end()))
+        for m in _COMMAND.finditer(text)
+    ]
     found = [(m, a, b) for m, a, b in found if not m["round"] or _gives_points(tokens[b - 1])]
     keywords = {token for _, start, end in found for token in tokens[start:end]}
     # Other numbers beside a keyword would be a part of the order that is not understood.

@@ -1,10 +1,11 @@
 """Reads a whole mail, and claims the lines that are boxing orders or tries at one."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import commands, lineups, sparring, words
@@ -27,7 +28,7 @@ from pbem.text import Text, _
 MOST_PROBLEMS = 5
 _SPARE_LINEUPS = 30  # so many are read, in addition to two for each of his boxers
 _ROOM, _ROOM_PER_BOXER = 20_000, 300  # so many characters are read word by word
-_CONTEXT = 4  # lines
+_NEAR = 200  # characters
 _ROW = re.compile(r"(?<!\d)\d\d?(?:\D{1,20}+\d\d?+(?!\d)){8}")
 _MANY_DIGITS = re.compile(r"(?:\D*+\d){9}")
 _LONGEST_ORDER = 400
@@ -89,14 +90,14 @@ def _lineups(sender: Sender, lines: list[Line], settings: Settings) -> list[Find
 def _within_reach(lines: list[Line], sender: Sender) -> list[Line] | None:
     """Of a long mail, only the lines near a row of numbers or a keyword. None if too many are."""
     room = _ROOM + _ROOM_PER_BOXER * len(sender.own)
-    text = "\n".join(line.text for line in lines).lower()
+    texts = [line.text.lower() for line in lines]
+    text, offsets = "\n".join(texts), list(accumulate(len(one) + 1 for one in texts))
     if len(text) <= room:
         return lines
     kept: set[int] = set()
-    at = number = 0
-    for start, end in sorted(m.span() for regex in (_ROW, KEYWORD) for m in regex.finditer(text)):
-        at, number = start, number + text.count("\n", at, start)
-        kept.update(range(number - _CONTEXT, number + text.count("\n", start, end) + 2 * ROUNDS))
+    for found in islice(chain(_ROW.finditer(text), KEYWORD.finditer(text)), room):
+        first, last = bisect(offsets, found.start() - _NEAR), bisect(offsets, found.end() + _NEAR)
+        kept.update(range(first, last + 1))
     near = [line for n, line in enumerate(lines) if n in kept]
     return near if sum(len(line.text) + 1 for line in near) <= room else None
 
@@ -127,7 +128,12 @@ def _is_try(attempt: Attempt, beside_clear: bool) -> bool:
 
 
 def _meant(changed: list[Change], orders: list[Attempt]) -> list[Change]:
-    """Beside a line-up, a keyword amid talk is only talk, and so is loose wording above it."""
+    """Beside a line-up, a keyword amid talk is only talk, and so is loose wording above it.
+
+    A bare SAME AGAIN does not count if he goes on to ask for a change that is not understood.
+    """
+    if any(change.loose for change in changed):
+        changed = [change for change in changed if change.loose or change.edits or change.names]
     if orders:
         start = orders[0].body.tokens[0].line.number
         return [
@@ -179,11 +185,10 @@ def _with_unread(
     for finding in findings:
         claimed = finding.lines | heads & {n + step for n in finding.lines for step in (-2, -1, 1)}
         sure = finding.certainty
+        odd = finding.lines & unread or (finding.lines if sure is Certainty.DENIED else frozenset())
         if sure is Certainty.FIRM and last >= max(finding.lines):
             sure = Certainty.DOUBTFUL
-        result.append(
-            replace(finding, lines=claimed, unread=finding.lines & unread, certainty=sure)
-        )
+        result.append(replace(finding, lines=claimed, unread=odd, certainty=sure))
     return result
 
 

@@ -119,7 +119,7 @@ def _place(
         if "\n" not in opening.gap:
             above.pop()
     trail = None
-    if below and not ends(last, below[0].tokens[0]) and not FULL_STOP.search(body.ending):
+    if below and not ends(last, below[0].tokens[0]):
         is_heading = below[0].tokens[0].line is not last.line and below[0].announces
         trail = None if is_heading else below.pop(0)
     return Attempt(candidate, body, lead, above[: _SENTENCES_ABOVE + 1], trail, below[:2])
@@ -223,12 +223,12 @@ def _column_name(attempt: Attempt, sender: Sender) -> list[Mention]:
 def introduction(above: Sequence[Sentence], *, labelled: bool) -> list[Sentence]:
     """The labels above an order, up to and with the sentence that announces it.
 
-    A finished sentence announces nothing if the order has a label of its own.
+    A finished sentence announces nothing if the order has a label or a paragraph of its own.
     """
     found = []
     for sentence in above:
         finished = FULL_STOP.search(sentence.ending) and not sentence.announces
-        if sentence.is_courtesy or (finished and labelled):
+        if sentence.is_courtesy or (finished and (labelled or BLANK in sentence.ending)):
             break
         if not _is_notation(sentence):
             found.append(sentence)

@@ -148,9 +148,10 @@ def sentences(tokens: Sequence[Token], ending: str, sender: Sender) -> list[Sent
 
 
 def ends(token: Token, following: Token) -> bool:
-    """Whether a sentence ends between the two."""
+    """Whether a sentence ends between the two. None ends in "Dr. Punch" or "3. Runde"."""
     gap = following.gap
     if "\n" in gap and (BLANK in gap or ":" in gap or not is_long(token.line)):
         return True
-    abbreviated = gap.startswith(".") and len(token.raw) <= _ABBREVIATION and "\n" not in gap
-    return bool(FULL_STOP.search(gap)) and not abbreviated
+    counted = following.word in words.ROUND | words.STRETCH or not following.raw.istitle()
+    short = len(token.raw) <= _ABBREVIATION if token.word else counted
+    return bool(FULL_STOP.search(gap)) and not (short and gap.startswith(".") and "\n" not in gap)

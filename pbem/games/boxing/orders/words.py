@@ -54,7 +54,7 @@ ORDERING = (
     ROUND | UNIT | AND | SUM | STRETCH | NUMBERED | DETERMINER | LINEUP | FOR | BOTH | POLITE
     | SPARRING | _any_of(
         "hier anbei ich nehme ist sind lautet lauten boxt kampft bleibt mit von in diesmal jetzt"
-        " neu auch nur aber name starke stall manager ps"
+        " zuerst zwolf twelve douze noch neu auch nur aber name starke stall manager ps"
         " here i take is are up boxes fights with of now also only but strength stable"
         " voici je prends est joue boxe avec de aussi mais nom force ecurie"
     )
