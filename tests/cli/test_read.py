@@ -12,10 +12,11 @@ def is_right(got, want):
         return got["kind"] != "personal" and not got["lineups"] and not got["press"]
     asked_instead = want.get("or_ask") and got["problems"] and not got["lineups"]
     as_wanted = got["lineups"] == want["lineups"] and bool(got["problems"]) == ("ask" in want)
+    doubted = want.get("or_doubt") and got["unread"] and got["doubtful"] == [*got["lineups"]] != []
     press = [" ".join(text.split()) for text in got["press"]]
     facts = (got["kind"], press, got["sender"])
     wanted = ("personal", want.get("press", []), want.get("sender", got["sender"]))
-    return facts == wanted and (as_wanted or asked_instead)
+    return facts == wanted and (as_wanted or asked_instead or doubted)
 
 
 def test_every_fixture_is_read_as_labelled():

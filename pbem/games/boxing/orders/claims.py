@@ -16,7 +16,7 @@ from pbem.games.boxing.orders.model import TALENT_SLOT, Order
 from pbem.games.boxing.orders.notation.candidate import Candidate
 from pbem.games.boxing.orders.notation.search import read
 from pbem.games.boxing.orders.refusals import advice, question, shown
-from pbem.games.boxing.orders.sentences import Sentence, ends, sentences
+from pbem.games.boxing.orders.sentences import FULL_STOP, Sentence, ends, sentences
 from pbem.games.boxing.orders.tokens import Token
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.turn_inputs import BoxingRound, filed
@@ -147,20 +147,20 @@ def _meant(changed: list[Change], orders: list[Attempt]) -> list[Change]:
 
 
 def _dittos(said: list[Sentence], findings: list[Finding[Order]]) -> Iterator[Finding[Order]]:
-    """Asks about "Kid 77: ditto", which may mean another boxer's numbers, or last time's."""
+    """Asks about "Kid 77: ditto", a heading for one boxer with words in place of his numbers."""
     taken = {number for finding in findings for number in finding.lines}
     served = {order.boxer for finding in findings for order in finding.orders.values()}
     for sentence in said:
         line = sentence.tokens[0].line
-        if len(sentence.tokens) > _MOST_LABEL_WORDS + 1 or line.number in taken or line.in_subject:
+        if len(sentence.tokens) > _MOST_LABEL_WORDS or line.number in taken or line.in_subject:
             continue
-        head = sentence.clauses[0]
-        if head is not sentence.clauses[-1] and head.announces and head.found and not head.rest:
-            for boxer in (boxer for boxer in head.found[0].own[:1] if boxer.id not in served):
-                served.add(boxer.id)
+        worded = (sentence.rest or '"' in line.text) and not FULL_STOP.search(sentence.ending)
+        for name in sentence.names[:1] if worded and (served or ":" in line.text) else ():
+            if name.tokens[0] is sentence.tokens[0] and name.own and name.own[0].id not in served:
+                served.add(name.own[0].id)
                 problem = _(
                     "I cannot tell which numbers you mean for {boxer}. Please write them out.",
-                    boxer=boxer.name,
+                    boxer=name.own[0].name,
                 )
                 yield question([line.number], lineups.LABEL, problem, named=True)
 

@@ -23,6 +23,7 @@ _AWAY = re.compile(
     r"|(?P<english>away|holiday|vacation)(?P<from>\W+from .*?)?\W+(?:until|till?|through|to)"
     r"|(?:absente?|vacances)\W+(?P<du>du .*?)?(?:jusqu\W?(?:au|a)|au))(?![a-z])(?P<date>.*)"
 )
+_HIMSELF = re.compile(r"\b(?:ich|bin|wir|i|we|je|suis|nous)\b", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:bis|until|till|jusqu\W?au?)\b")
 _TALENT = re.compile(r"\W*(talent)\b(\s*[:=]|\s|$)(.*)", re.IGNORECASE)
 _LONGEST_COMMAND, _LONGEST_SENTENCE = 160, 1000
@@ -78,7 +79,7 @@ def _last_days(text: str, today: date) -> set[date] | None:
 
 def _loosely_away(lines: Sequence[Line], today: date) -> Finding[Order] | None:
     """Asks about "I am away until 30 January", and leaves the sentence to the GM as well."""
-    for line in lines:
+    for line in (line for line in lines if _HIMSELF.search(line.text)):
         for rest in _UNTIL.split(fold(line.text))[1:]:
             said = rest.split()
             dates = (" ".join(said[:n]) for n in range(_MOST_WORDS, 0, -1))

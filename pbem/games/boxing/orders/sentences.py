@@ -35,6 +35,9 @@ class Sentence:
     @cached_property
     def is_courtesy(self) -> bool:
         text = typed(self.tokens)
+        calls = len(self.tokens) == 1 and self.ending.startswith(",\n")  # as "Gerd," does
+        if calls and not self.sender.mentions(self.tokens):
+            return True
         return not self.announces and (is_greeting(text) or is_sign_off(text))
 
     @cached_property
