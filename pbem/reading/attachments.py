@@ -11,7 +11,8 @@ from pbem.reading.mime import Part
 class Format(Enum):
     TEXT = auto()
     HTML = auto()
-    IGNORED = auto()  # signatures, keys, cards, calendars, sound, the zine's public record
+    IGNORED = auto()  # signatures, keys, cards and what only programs read
+    OTHER = auto()  # calendars, sound, film and data, which nobody would send as an order
 
 
 _MAGIC: tuple[tuple[bytes, Obstacle], ...] = (
@@ -27,11 +28,12 @@ _KNOWN: tuple[tuple[str, str, Format | Obstacle], ...] = (
     ("tnef", ".*ms-tnef", Obstacle.WINMAIL),
     ("p7m|pgp|gpg|rpmsg", ".*pkcs7-mime|.*pgp-encrypted", Obstacle.ENCRYPTED),
     (
-        "p7s|asc|sig|vcf|ics|json",
-        ".*-signature|.*pgp-keys|.*vcard|text/directory|text/calendar|.*json|.*applefile"
-        "|text/rfc822-headers|text/.*(?:watch|amp)-html|(?:message|audio|video)/.*",
+        "p7s|asc|sig|vcf",
+        ".*-signature|.*pgp-keys|.*vcard|text/directory|.*reaction.json|.*applefile"
+        "|text/rfc822-headers|text/.*(?:watch|amp)-html|message/.*",
         Format.IGNORED,
     ),
+    ("ics|json", "text/calendar|.*json|(?:audio|video)/.*", Format.OTHER),
     ("png|jpe?g|gif|bmp|tiff?|heic|webp|svg", "image/.*", Obstacle.PICTURE),
     (
         "pdf|rtf|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|zip|msg",

@@ -2,10 +2,14 @@
 
 import re
 
+from pbem.lines import Origin
 from pbem.marks import OWN_HEADER
-from pbem.reading.mail import Kind
+from pbem.reading.mail import Kind, RawLine
 from pbem.reading.mime import Part
+from pbem.reading.quoting.openings import may_hold_order
 from pbem.reading.quoting.subjects import is_inherited, without_tags
+
+LIST_RULE = "mailing list"
 
 # A phrase counts if it is the whole subject, or stands before the subject that it answers.
 _PHRASE_END = r"\s*+(?:$|[:(\[]|- |(?:re|aw):)"
@@ -37,6 +41,10 @@ _RECEIPT = re.compile(
     r"|(?:(?:read|return) receipt|(?:lese|empfangs)bestätigung|accusé de (?:réception|lecture))"
     + _PHRASE_END,
     re.IGNORECASE,
+)
+_REACTED = re.compile(
+    r"\[(?:like|heart|celebrate|laugh|surprised|sad|0)\]\s.*[:：]"
+    r"|.* (?:reacted to your message|hat auf \w+ Nachricht reagiert|a réagi à \w+ message) ?:"
 )
 _DAEMON = re.compile(r"mail(?:er)?[-_ .]?daemon|mail delivery (?:sub)?system", re.IGNORECASE)
 _POSTMASTER = re.compile(r"post[-_.]?master(?:@|$)")
@@ -71,9 +79,25 @@ def _responder_header(mail: Part) -> bool:
     return any(value not in ("", "no", "false") for value in values)
 
 
-def _bulk_mail(mail: Part) -> bool:
-    values = {mail.keyword(name) for name in ("precedence", "x-precedence")}
-    return bool(values & {"bulk", "junk", "list", "auto_reply", "auto-reply"})
+def _precedence(mail: Part) -> set[str]:
+    return {mail.keyword(name) for name in ("precedence", "x-precedence")}
+
+
+def _reaction(mail: Part, lines: list[RawLine]) -> bool:
+    """An emoji sent with one click. Gmail and RFC 9078 give it a part, and Outlook one line."""
+    new = [x for x in lines if x.origin is Origin.NEW and (x.pictures or x.text.strip(" _"))]
+    if _has_reaction_part(mail):
+        return not may_hold_order(" ".join(line.text for line in new))
+    if len(new) != 1 or may_hold_order(new[0].text):
+        return False
+    shown = any("/assets/reaction/" in source for source in new[0].pictures)
+    return shown or bool(_REACTED.fullmatch(new[0].text.strip()[:300]))
+
+
+def _has_reaction_part(part: Part) -> bool:
+    if part.keyword("content-disposition") == "reaction" or "email-reaction" in part.type:
+        return True
+    return not part.is_mail and any(map(_has_reaction_part, part.children))
 
 
 def _mailing_list(mail: Part) -> bool:
@@ -88,7 +112,7 @@ def _reply_subject(mail: Part, subject: str) -> bool:
     return bool(_AUTO_REPLY.match(subject) or (tag and _AUTO_REPLY.fullmatch(tag[1])))
 
 
-def kind_of(mail: Part) -> tuple[Kind, str]:
+def kind_of(mail: Part, lines: list[RawLine]) -> tuple[Kind, str]:
     """The verdict of the first rule that fits, with that rule's name."""
     subject, report = without_tags(mail.subject), _report_type(mail)
     automatic, bounce = Kind.AUTOMATIC, Kind.BOUNCE
@@ -101,11 +125,14 @@ def kind_of(mail: Part) -> tuple[Kind, str]:
         ("postmaster's notice", bounce, _postmasters_notice(mail, subject)),
         ("Auto-Submitted header", automatic, mail.keyword("auto-submitted") not in ("", "no")),
         ("responder's header", automatic, _responder_header(mail)),
-        ("mailing list", automatic, _mailing_list(mail)),
-        ("bulk mail", automatic, _bulk_mail(mail)),
+        ("reaction", automatic, _reaction(mail, lines)),
         ("no return path", automatic, _no_return_path(mail)),
         ("no-reply sender", automatic, _NO_REPLY.match(mail.sender)),
         ("subject of an automatic reply", automatic, _reply_subject(mail, subject)),
         ("subject of a receipt", automatic, _RECEIPT.match(subject)),
+        ("responder's precedence", automatic, _precedence(mail) & {"auto_reply", "auto-reply"}),
+        # A person's mail may come through a list, so this must follow all signs of a program.
+        (LIST_RULE, automatic, _mailing_list(mail) or "list" in _precedence(mail)),
+        ("bulk mail", automatic, _precedence(mail) & {"bulk", "junk"}),
     )
     return next(((kind, name) for name, kind, fits in rules if fits), (Kind.PERSONAL, ""))

@@ -1,22 +1,28 @@
 """Which parts of a mail are read, and what in it cannot be."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
 from pbem.lines import Origin
 from pbem.reading.attachments import Format, format_of, has_logo_name
-from pbem.reading.charsets import decode
+from pbem.reading.charsets import clean, decode
 from pbem.reading.html.layout import html_lines
 from pbem.reading.mail import MAX_TEXT_BYTES, Obstacle, RawLine
 from pbem.reading.mime import Part
 from pbem.reading.plain_text import plain_lines
 from pbem.reading.quoting.marks import quote_like
+from pbem.reading.quoting.notices import mark_notices
+from pbem.reading.quoting.openings import may_hold_order
 from pbem.reading.quoting.origins import make_old, mark_origins
+from pbem.reading.quoting.recalls import mark_recall
 from pbem.reading.quoting.signatures import logos
-from pbem.reading.quoting.subjects import is_forward
+from pbem.reading.quoting.subjects import is_forward, is_inherited
 
-_PICTURE_DATA = re.compile(rb"(data:image/)[\w+.-]{1,20};base64,[\w+/=\s]*+")
+_PICTURE_DATA = re.compile(rb"(data:image/[\w+.-]{1,20});base64,[\w+/=\s]*+")
+_EMBEDDED = re.compile(r"data:(image/[\w+.-]{0,20})")
+_LINK = re.compile(r"(?:https?|cid|mailto|tel):\S+")
+_LONGEST_FOOTER = 3000
 _KNOWN_QUOTE = re.compile(rb"<blockquote", re.IGNORECASE)
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype )?html\b", re.IGNORECASE)
 _BODY_REST = re.compile(r"att\d+\.(?:txt|html?)")  # what Exchange calls the text after a picture
@@ -38,18 +44,25 @@ class _Text:
 class Contents:
     texts: list[_Text] = field(default_factory=list)  # the body, then each attachment
     obstacles: list[Obstacle] = field(default_factory=list)
+    unread_files: list[str] = field(default_factory=list)
+    is_recall: bool = False
     _pictures: list[Part] = field(default_factory=list)
 
     def read(self, mail: Part) -> None:
         """Raises OverLimit if there is too much text."""
         self._collect(mail, self._new_text(is_old=False))
+        is_reply = "in-reply-to" in mail or "references" in mail or is_inherited(mail.subject)
         for index, text in enumerate(self.texts):
-            text.lines = mark_origins(text.lines)
+            text.lines = mark_origins(text.lines, is_reply=is_reply)
             # The attachments of a forward usually came with the forwarded mail.
             if text.is_old or (index and is_forward(mail.subject)):
                 make_old(text.lines)
+        self.is_recall = mark_recall(mail, self.texts[0].lines)
         lines = [line for text in self.texts for line in text.lines]
-        self.obstacles += _in_the_text(lines) + _pictures(self._pictures, lines)
+        self.obstacles += _in_the_text(lines)
+        if pictures := _pictures(self._pictures, lines):
+            self.obstacles.append(Obstacle.PICTURE)
+            self.unread_files += pictures
 
     def _new_text(self, *, is_old: bool) -> _Text:
         self.texts.append(_Text(is_old))
@@ -71,23 +84,33 @@ class Contents:
     def _choose(self, alternatives: list[Part], body: _Text) -> None:
         """Prefers HTML, because the plain text shows no striking out and may be a mere stub."""
         start = len(body.lines)
+        plain = _plain_twin(alternatives)
         for chosen in sorted(alternatives, key=lambda part: not _pages(part)):
             self._collect(chosen, body)
-            if any(not line.is_blank for line in body.lines[start:]):
-                _copy_quotes(chosen, alternatives, body.lines[start:])
+            lines, pages = body.lines[start:], _pages(chosen)
+            if pages and _is_mere_footer(lines, plain):
+                del body.lines[start:]
+            elif any(not line.is_blank for line in lines):
+                # If we do not recognise a program's HTML quotes, its plain text still marks them.
+                if pages and not any(map(_KNOWN_QUOTE.search, pages)):
+                    quote_like(lines, plain)
                 return
 
     def _take(self, part: Part, body: _Text) -> None:
         found = format_of(part)
         if found is Obstacle.PICTURE:
             self._pictures.append(part)
-        elif isinstance(found, Obstacle):
-            self.obstacles.append(found)
-        elif found is not Format.IGNORED:
-            attached = part.filename or part.keyword("content-disposition") == "attachment"
-            if attached and not _BODY_REST.fullmatch(part.filename):
+        elif found is Format.TEXT or found is Format.HTML:
+            lines = _lines(part, found)
+            if (part.name or part.is_attached) and not _BODY_REST.fullmatch(part.filename):
                 body = self._new_text(is_old=body.is_old)
-            body.lines += _lines(part, found)
+                if all(line.is_blank for line in lines):
+                    self.unread_files.append(_name(part))
+            body.lines += lines
+        elif found is not Format.IGNORED:
+            self.unread_files.append(_name(part))
+            if isinstance(found, Obstacle):
+                self.obstacles.append(found)
 
 
 def _lines(part: Part, found: Format) -> list[RawLine]:
@@ -101,15 +124,31 @@ def _lines(part: Part, found: Format) -> list[RawLine]:
     return plain_lines(part, text)
 
 
-def _copy_quotes(chosen: Part, alternatives: list[Part], lines: list[RawLine]) -> None:
-    """If we do not recognise a program's HTML quotes, its plain text still marks them."""
+def _plain_twin(alternatives: list[Part]) -> list[RawLine]:
+    """The plain text beside an HTML part. Much of it is no reason to refuse the mail."""
     plain = next((part for part in alternatives if part.type == "text/plain"), None)
-    pages = _pages(chosen)
-    if plain is not None and pages and not any(map(_KNOWN_QUOTE.search, pages)):
-        plain.budget["compared bytes"] += len(plain.content)
-        if plain.budget["compared bytes"] <= MAX_TEXT_BYTES:
-            text = decode(plain.content, plain.parameter("charset"))
-            quote_like(lines, plain_lines(plain, text))
+    if plain is None or not any(map(_pages, alternatives)):
+        return []
+    plain.budget["compared bytes"] += len(plain.content)
+    if plain.budget["compared bytes"] > MAX_TEXT_BYTES:
+        return []
+    return plain_lines(plain, decode(plain.content, plain.parameter("charset")))
+
+
+def _is_mere_footer(html: list[RawLine], plain: list[RawLine]) -> bool:
+    """Some gateways add an HTML part that holds nothing but their notice."""
+    shown, typed = (" ".join(x.text for x in lines if x.text) for lines in (html, plain))
+    if not typed.strip() or len(shown) > _LONGEST_FOOTER:
+        return False
+    if may_hold_order(_LINK.sub("", typed)) and not re.search(r"\d", shown):
+        return True
+    copies = [replace(line) for line in html]
+    mark_notices(copies)
+    return all(line.is_blank or line.origin is Origin.SIGNATURE for line in copies) and bool(shown)
+
+
+def _name(part: Part) -> str:
+    return part.name or clean(part.type[:100])
 
 
 def _pages(part: Part) -> list[bytes]:
@@ -121,11 +160,13 @@ def _in_the_text(lines: list[RawLine]) -> list[Obstacle]:
     return [found for start, found in _IN_THE_TEXT if any(map(start.match, texts))]
 
 
-def _pictures(parts: list[Part], lines: list[RawLine]) -> list[Obstacle]:
-    sources = {source for line in lines for source in line.pictures}
+def _pictures(parts: list[Part], lines: list[RawLine]) -> list[str]:
+    """The names of the pictures that are no logos."""
     decoration = {unquote(source) for source in logos(lines)}
-    shown = {source for source in sources if source.startswith("data:image/")}
+    sources = (s for line in lines for s in line.pictures if s not in decoration)
+    names = [found[1] for found in map(_EMBEDDED.match, sources) if found]
     for part in parts:
-        if not has_logo_name(part):
-            shown.add("cid:" + part.first("content-id").strip("<>"))
-    return [Obstacle.PICTURE] if shown - decoration else []
+        source = "cid:" + part.first("content-id").strip("<>")
+        if not (has_logo_name(part) or source in decoration):
+            names.append(_name(part))
+    return names

@@ -115,6 +115,7 @@ def _addresses(value: str) -> list[str]:
     """`email.utils.getaddresses` loses the address after a name with a smiley or an address."""
     uncommented = without_comments(value)  # a smiley in the name opens a comment without end
     bare = re.sub(r'"(?:\\.|[^"\\])*+"', '""', uncommented if "@" in uncommented else value)
+    bare = re.sub(r"(?<=\S) ++(?=@)|(?<=@) ++", "", bare)  # where a comment stood
     found: list[str] = []
     for mailbox in re.split(r"[,;]", bare.lower()):
         found += re.findall(r"<([^<>]*+)>", mailbox) or [w for w in mailbox.split() if "@" in w]

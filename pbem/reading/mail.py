@@ -68,6 +68,7 @@ class RawLine:
     text: str  # without quote marks
     origin: Origin = Origin.NEW
     opens_old: bool = False  # the markup says that an earlier mail begins here
+    indented: bool = False  # it stands in a <blockquote> that may be no quote
     in_signature: bool = False  # it stands in an HTML signature element
     pictures: tuple[str, ...] = ()  # the `src` of each picture in this line
 
@@ -83,7 +84,7 @@ class Mail:
     reason: str = ""  # the rule that found it automatic or a bounce
     sender: str = ""  # in lower case; empty unless From names exactly one address
     sender_name: str = ""
-    subject: str = ""
+    subject: str = ""  # without the tags of gateways
     message_id: str | None = None  # with its angle brackets, and safe to put in a header
     date: datetime | None = None
     lines: tuple[Line, ...] = ()

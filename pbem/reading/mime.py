@@ -39,9 +39,18 @@ class Part(Headers):
         return declared if "/" in declared else self.get_default_type()
 
     @cached_property
-    def filename(self) -> str:
+    def name(self) -> str:
+        """The file's name as the sender sees it, or an empty string."""
         name = self.parameter("filename", "content-disposition") or self.parameter("name")
-        return decode_words(name[:500]).lower()
+        return decode_words(name[:500])
+
+    @property
+    def filename(self) -> str:
+        return self.name.lower()
+
+    @property
+    def is_attached(self) -> bool:
+        return self.keyword("content-disposition") == "attachment"
 
     @property
     def is_mail(self) -> bool:

@@ -8,7 +8,7 @@ from itertools import count
 
 from pbem.lines import Line, Origin
 from pbem.marks import CODE, GUTTER
-from pbem.reading.automatic import kind_of
+from pbem.reading.automatic import LIST_RULE, kind_of
 from pbem.reading.bounces import failed_recipients
 from pbem.reading.charsets import decode
 from pbem.reading.contents import Contents
@@ -36,8 +36,9 @@ def read(raw: bytes, auth_server: str | None) -> Mail:
     except OverLimit as limit:
         contents = Contents(obstacles=[limit.obstacle])
     mail.start = body[:_START_BYTES]
-    kind, reason = kind_of(mail)
-    lines = tuple(_lines(mail.subject, contents))
+    kind, reason = kind_of(mail, contents.texts[0].lines if contents.texts else [])
+    subject = subjects.as_written(mail.subject)
+    lines = tuple(_lines(subject, contents))
     codes = (code.upper() for text in _texts(mail, lines) for code in CODE.findall(text))
     return Mail(
         identity=_identity(head, body),
@@ -45,12 +46,14 @@ def read(raw: bytes, auth_server: str | None) -> Mail:
         reason=reason,
         sender=mail.sender,
         sender_name=mail.sender_name,
-        subject=mail.subject,
+        subject=subject,
         message_id=mail.message_id,
         date=mail.date,
         lines=lines,
         codes=tuple(dict.fromkeys(codes)),
         obstacles=tuple(dict.fromkeys(contents.obstacles)),
+        unread_files=tuple(contents.unread_files),
+        via_list=reason == LIST_RULE,
         dmarc_passed=dmarc_passed(mail, auth_server) if auth_server else False,
         failed_recipients=failed_recipients(mail) if kind is Kind.BOUNCE else (),
     )
@@ -59,7 +62,8 @@ def read(raw: bytes, auth_server: str | None) -> Mail:
 def _lines(subject: str, contents: Contents) -> Iterator[Line]:
     if subject:
         origin = Origin.OLD if GUTTER in subject else Origin.NEW
-        yield Line(0, subject, Origin.QUOTED if subjects.is_inherited(subject) else origin, part=0)
+        inherited = subjects.is_inherited(subject) or contents.is_recall
+        yield Line(0, subject, Origin.QUOTED if inherited else origin, part=0)
     numbers = count(1)
     for part, text in enumerate(contents.texts, start=1):
         yield from (Line(next(numbers), x.text.rstrip(), x.origin, part) for x in text.lines)

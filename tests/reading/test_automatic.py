@@ -3,7 +3,7 @@ import pytest
 from pbem.marks import OWN_HEADER
 from pbem.reading import read_mail
 from pbem.reading.mail import Kind
-from tests.reading.mails import CODE, FIXTURES, ORDER, multipart, part, read
+from tests.reading.mails import CODE, FIXTURES, ORDER, ZINE, html, multipart, part, read, texts
 
 BOUNCE = (FIXTURES / "automatic/bounce.eml").read_bytes()
 
@@ -101,3 +101,46 @@ def test_a_bounce_with_an_odd_sender_is_read_and_logs_nothing(caplog):
     body = "Hi. This is the qmail-send program at example.com.\n\n<otto@example.com>:\nNo mailbox."
     mail = read(body, sender="Zustellprüfung <>", subject="failure notice")
     assert (mail.failed_recipients, caplog.records) == (("otto@example.com",), [])
+
+
+OUTLOOKS_REST = f"\n________________\nFrom: {ZINE}\nSent: Friday\nTo: Uwe\n\n{ORDER}"
+LIKE = '<img src="https://example.com/assets/reaction/like.png">'
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        (part("👍", "text/plain; charset=utf-8", "Content-Disposition: Reaction"), Kind.AUTOMATIC),
+        (f"[heart]   Uwe reagoi viestiisi:{OUTLOOKS_REST}", Kind.AUTOMATIC),
+        (html(f"<p>{LIKE} Uwe reagoi:</p><hr><div id=x_divRplyFwdMsg>a</div>"), Kind.AUTOMATIC),
+        (f"👍{OUTLOOKS_REST}", Kind.PERSONAL),
+        (f"{ORDER}\n[like] Otto reacted to your message:{OUTLOOKS_REST}", Kind.PERSONAL),
+        (
+            multipart(
+                "mixed", part(ORDER), part("👍", "text/plain", "Content-Disposition: reaction")
+            ),
+            Kind.PERSONAL,
+        ),
+    ],
+    ids=range(6),
+)
+def test_a_reaction_is_automatic_unless_the_sender_wrote_more(body, kind):
+    assert read(body).kind is kind
+
+
+@pytest.mark.parametrize(
+    ("headers", "via_list"),
+    [
+        (["List-Id: <boxen.example.com>", "Precedence: bulk"], True),
+        (["Precedence: list"], True),
+        (["Precedence: bulk"], False),
+        (["List-Id: <boxen.example.com>", "Auto-Submitted: auto-replied"], False),
+        (["List-Id: <boxen.example.com>", "Return-Path: <>"], False),
+        (["List-Id: <boxen.example.com>", "Subject: Automatic reply: Ausgabe 12"], False),
+        (["List-Id: <boxen.example.com>", f"{OWN_HEADER}: 1"], False),
+    ],
+)
+def test_mail_came_via_a_list_if_nothing_else_makes_it_automatic(headers, via_list):
+    mail = read(f"{ORDER}\n> {CODE}", *headers)
+    assert (mail.kind, mail.via_list) == (Kind.AUTOMATIC, via_list)
+    assert (texts(mail)[-1], mail.codes) == (ORDER, (CODE,))

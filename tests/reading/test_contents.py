@@ -63,6 +63,26 @@ def test_what_cannot_be_read_is_named_but_decoration_is_not(body, obstacles):
     assert list(read(body).obstacles) == obstacles
 
 
+def test_attachments_that_gave_no_lines_are_named_but_decoration_is_not():
+    mail = read(
+        multipart(
+            "mixed",
+            html(f"<img src='data:image/gif;base64,AAAA'><br>Gruß<br>{IMG}"),
+            PICTURE,
+            attachment(ORDER, "zug.txt"),
+            attachment(b"%PDF-", "Züge.PDF"),
+            attachment("\n", "leer.txt"),
+            part(b"ID3", "audio/mpeg"),
+            attachment(b"\x89PNG", "Foto.png"),
+            attachment(b"\x89PNG", "logo.png"),
+            attachment("x", "signature.asc"),
+            attachment("x", "smime.p7s"),
+            attachment("BEGIN:VCARD", "uwe.vcf"),
+        )
+    )
+    assert mail.unread_files == ("Züge.PDF", "leer.txt", "audio/mpeg", "image/gif", "Foto.png")
+
+
 def nested(levels):
     return multipart("mixed", nested(levels - 1)) if levels else part(ORDER)
 

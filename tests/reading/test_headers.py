@@ -19,6 +19,7 @@ PASS = "mx.example.org; spf=pass; dmarc=pass (p=REJECT) header.from=example.net"
         ("Uwe :-( <uwe@example.net>", "uwe@example.net", "Uwe :-("),
         ("uwe@example.net, otto@example.com", "", ""),
         ("uwe@example.net\nFrom: otto@example.com", "", ""),
+        ("Uwe <uwe(privat)@(daheim)example.net>", "uwe@example.net", "Uwe"),
         ("<>", "", ""),
     ],
 )

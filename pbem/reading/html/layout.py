@@ -146,6 +146,7 @@ class _Page:
     def _set_origin(self, look: Look) -> None:
         if not self._has_text:
             self._line.origin, self._line.in_signature = look.origin, look.signature
+            self._line.indented = look.indented
 
     def _break(self, *, even_if_empty: bool = False) -> None:
         if self._open["td"] or self._open["th"]:

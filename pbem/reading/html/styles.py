@@ -28,7 +28,7 @@ _UNSEEN = re.compile(
 _CLIPPED = re.compile(r"(?:^|;)(?:max-)?(?:height|width):0(?![.\d]*[1-9])")
 _FONT_SIZE = re.compile(r"(?:^|;)font-size:(0(?![.\d]*[1-9])|1px)?")
 _STRUCK = re.compile(r"text-decoration(?:-line)?:[^;]{0,60}line-through")
-_BAR = re.compile(r"border-left:(?!0)[^;]{0,40}solid")  # a quote bar, or just a style
+_BAR = re.compile(r"border-left:(?!0)[^;]{0,40}solid")  # a quote bar, or a banner's
 _KEEPS_BREAKS = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
 _SELECTOR = re.compile(r"[a-z]*[.#]([\w-]+)")
 _RULE = re.compile(r"(?<![^{}])([^{}]*+)\{([^{}]*+)\}")
@@ -40,6 +40,7 @@ class Look:
     """How the text in an element is shown. Inner elements inherit it."""
 
     origin: Origin = Origin.NEW
+    indented: bool = False  # only a bare <blockquote> makes it a quote
     unseen: bool = False
     tiny: bool = False  # unlike the others, an inner element can undo this
     struck: bool = False
@@ -51,8 +52,17 @@ class Look:
         style = "".join(sheet.get(name, "") for name in names)
         style += _squeezed(tag.attributes.get("style", ""))
         size = _FONT_SIZE.search(style)
+        origin, indented = self.origin, self.indented
+        if _is_quote(tag, style):
+            origin, indented = Origin.QUOTED, False
+        elif origin is not Origin.QUOTED and tag.name == "blockquote":
+            if not _is_indent(tag, style):
+                origin, indented = Origin.QUOTED, True
+        elif origin is Origin.NEW and tag.name == "div" and _BAR.search(style):
+            origin = Origin.OLD
         return Look(
-            origin=Origin.QUOTED if _is_quote(tag, style) else self.origin,
+            origin=origin,
+            indented=indented,
             unseen=self.unseen or _is_unseen(tag, style),
             tiny=bool(size[1]) if size else self.tiny,
             struck=self.struck or tag.name in ("s", "strike", "del") or bool(_STRUCK.search(style)),
@@ -78,16 +88,23 @@ def hiding_rules(sheet: str) -> dict[str, str]:
 
 
 def opens_earlier_mail(tag: Tag) -> bool:
-    barred = tag.name == "div" and _BAR.search(_squeezed(tag.attributes.get("style", "")))
-    return bool(barred or _names(tag) & _EARLIER_MAIL)
+    return bool(_names(tag) & _EARLIER_MAIL)
 
 
 def _is_quote(tag: Tag, style: str) -> bool:
-    if tag.attributes.get("type", "").lower() == "cite" or tag.attributes.get("name") in _QUOTES:
+    """Whether the element says that it is a quote."""
+    if tag.attributes.get("name") in _QUOTES:
         return True
-    # The indent button of Gmail and others makes a blockquote with its border switched off.
-    indents = "border:none" in style and "border-left" not in style and "40px" in style
-    return tag.name == "blockquote" and not indents
+    if tag.name == "blockquote" and any("quote" in name for name in _names(tag)):
+        return not _is_indent(tag, style)
+    # Apple's share sheet wraps the sender's text in a citation without a bar.
+    return tag.attributes.get("type", "").lower() == "cite" and "left-style:none" not in style
+
+
+def _is_indent(tag: Tag, style: str) -> bool:
+    """Indent buttons make a blockquote that is named so, or has its border switched off."""
+    borderless = "border:none" in style and "border-left" not in style and "40px" in style
+    return borderless or any("indent" in name for name in _names(tag))
 
 
 def _is_unseen(tag: Tag, style: str) -> bool:
@@ -96,7 +113,8 @@ def _is_unseen(tag: Tag, style: str) -> bool:
 
 
 def _names(tag: Tag) -> set[str]:
-    return set(f"{tag.attributes.get('class', '')} {tag.attributes.get('id', '')}".lower().split())
+    names = f"{tag.attributes.get('class', '')} {tag.attributes.get('id', '')}".lower().split()
+    return {*names, *(name.removeprefix("x_") for name in names)}  # Outlook adds this prefix
 
 
 def _squeezed(style: str) -> str:

@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 
 LONGEST = 300  # characters; a longer line is prose, and would slow the patterns down
+_MOST_LINES = 6
 
 ADDRESS = re.compile(r"\w@[\w-]+\.\w")
-TIME = re.compile(r"(?<![\d:])[0-2]?\d(?::|h| h )[0-5]\d(?!\d)|\b(?:kl|klo|om)\.? \d\d?\.\d\d\b")
+TIME = re.compile(
+    r"(?<![\d:])[0-2]?\d(?::|h| h )[0-5]\d(?!\d)"
+    r"|(?:\b(?:kl|klo|om|um|at)\.?|(?<=20\d\d),?) [0-2]?\d\.[0-5]\d\b(?!\.\d{4})"
+)
 DATE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d(?!\d)|\d\d?([./-])\d\d?\1\d\d(?![./-]?\d))"
     r"|\b\d\d?\.? (?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|ju[inl]|aug|ao[uû]|sep|o[ck]t|nov"
@@ -24,7 +28,7 @@ _ENDS_IN_VERB = re.compile(rf"\S (?:{_WROTE}) ?:$", re.IGNORECASE)
 _QUOTING = re.compile(r"(?:quoting|zitat von|citando|citeren|selon|en réponse à) ", re.IGNORECASE)
 _OWN_WORDS = re.compile(
     r"\b(?:ich|mein\w*|wir|du|hier|für|wie|I|my|we|here|for|as|je|j['’]ai|mon(?= \D)|ma(?= \D)"
-    r"|mes|voici|pour|comme|ZAT|deadline)\b",
+    r"|mes|voici|pour|comme|ZAT|deadline)\b(?!\.)",
     re.IGNORECASE,
 )
 _SENDER_LAST = re.compile(r"@[\w.-]+>[^\d:]{0,30}:$")
@@ -33,6 +37,7 @@ _YOU_WROTE = re.compile(
     r"(?: (?:am|le) [^,]{1,40})? ?:",
     re.IGNORECASE,
 )
+_NAME_OR_ADDRESS = re.compile(r'"[^"]*+"|<[^<>]*+>|(?<!\S)[^\s@]++@\S++')
 _COLON = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")
 
 
@@ -41,17 +46,39 @@ def attribution_length(texts: Sequence[str]) -> int:
     first = texts[0][:LONGEST]
     if _is_attribution(texts[0]) or _starts_with_attribution(first):
         return 1
-    dated = bool(TIME.search(first) and DATE.search(first))
+    dated = bool(DATE.search(first) and TIME.search(first))
     if not (dated or first.endswith("<") or (ADDRESS.search(first) and "<" in first)):
         return 0
-    for count, last in enumerate(texts[1:3], start=2):
+    for count, last in enumerate(texts[1:_MOST_LINES], start=2):
         # If the next line has its own date, or is a whole attribution, the sender wrote the first.
-        if not last or (DATE.search(last[:LONGEST]) if dated else _is_attribution(last)):
+        if DATE.search(last[:LONGEST]) if dated else _is_attribution(last):
             break
         joined = " ".join(texts[:count])
-        if _is_attribution(joined) and (_VERB.search(joined) or ADDRESS.search(last)):
+        if last and _is_attribution(joined) and (_VERB.search(joined) or ADDRESS.search(last)):
             return count
-    return 0
+        # Only the pieces of an address stand on further lines.
+        if not (re.search("[<>@]", last) or (count == 2 and dated)):
+            break
+    return int(dated and _is_stamp(texts[0]))
+
+
+def _is_stamp(text: str) -> bool:
+    """An attribution without a colon has a date, a time and a name, and hardly anything else."""
+    date, time = DATE.search(text), TIME.search(text)
+    if len(text) > LONGEST or not (date and time) or _has_own_words(text):
+        return False
+    before = text[: min(date.start(), time.start())]
+    after = _VERB.sub("", text[max(date.end(), time.end()) :])
+    names = re.findall(r"[^\W\d]+", _NAME_OR_ADDRESS.sub("", after))
+    if text.endswith((".", "!", "?")) or len(before.split()) > 5 or len(names) > 5:
+        return False
+    if ADDRESS.search(text) or _VERB.search(text):
+        return sum(name.islower() for name in names) <= 1
+    return len(before.split()) <= 3 and len(names) >= 2 and all(n[0].isupper() for n in names)
+
+
+def _has_own_words(text: str) -> bool:
+    return bool(_OWN_WORDS.search(_NAME_OR_ADDRESS.sub("", text)))
 
 
 def _is_attribution(text: str) -> bool:
@@ -65,8 +92,8 @@ def _is_attribution(text: str) -> bool:
     if _YOU_WROTE.fullmatch(text) or (address and ((date and time) or (verb and "<" in text))):
         return True
     if verb and date and time:
-        return not re.search(r"\b(?:ich|I|j['’]ai)\b", text)
-    if _OWN_WORDS.search(text):
+        return not re.search(r"\b(?:ich|I|j['’]ai)\b(?!\.)", text)
+    if _has_own_words(text):
         return False
     if verb:
         short = len(text.split()) <= 6 and (_ENDS_IN_VERB.search(text) or _QUOTING.match(text))

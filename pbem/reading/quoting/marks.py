@@ -9,6 +9,7 @@ from pbem.reading.mail import RawLine
 _MARKS = re.compile(r"[ \t]*+(?:>|&gt;)(?: ?(?:>|&gt;))*+ ?")
 _INITIALS = re.compile(r" ?[A-Z]{1,3}>++ ?")  # as The Bat! quotes
 _GROUPWISE = re.compile(r">>> [^>].{0,200}\d:\d\d.{0,9} >>>\s*$")  # an attribution, not a quote
+_CLOSING = re.compile(r">[^>]{0,80}:\s*|>\s*")
 _BAR = re.compile(r" ?[|│][^|│]*$")  # with a second bar, it is a table's row
 _MOST_COMPARED = 500  # lines, as each takes a search through the whole text
 _STRUCK = re.compile(r"(?:[^\u0335\u0336][\u0335\u0336])++")
@@ -23,18 +24,26 @@ def read_marks(lines: list[RawLine]) -> list[RawLine]:
         for line in barred:
             line.origin = Origin.OLD
     struck = []
-    for line in lines:
+    for index, line in enumerate(lines):
         found = _INITIALS.match(line.text)
         if not found or initials[found[0].strip()] < 2:
             found = _MARKS.match(line.text)
         if found and _GROUPWISE.match(line.text):
             line.opens_old = True
-        elif found and line.origin is Origin.NEW:
+        elif found and line.origin is Origin.NEW and not _closes_address(lines, index):
             line.text, line.origin = line.text[found.end() :], Origin.QUOTED
         if runs := _STRUCK.findall(line.text):
             struck.append(RawLine(" ".join(run[::2] for run in runs), Origin.HIDDEN))
             line.text = _STRUCK.sub(" ", line.text)
     return lines + struck
+
+
+def _closes_address(lines: list[RawLine], index: int) -> bool:
+    """Whether this is the "> wrote:" of an attribution that was wrapped inside its address."""
+    if not _CLOSING.fullmatch(lines[index].text):
+        return False
+    above = "".join(x.text for x in lines[max(index - 3, 0) : index] if x.origin is Origin.NEW)
+    return "@" in above and above.count("<") > above.count(">")
 
 
 def quote_like(lines: list[RawLine], plain: list[RawLine]) -> None:

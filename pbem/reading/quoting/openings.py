@@ -9,12 +9,15 @@ from pbem.reading.quoting.attributions import ADDRESS, DATE, LONGEST, TIME, attr
 LOOK_AHEAD = 14  # the most lines that an opening may have
 
 _FORWARDED = (
-    r"forwarded|weitergeleitet|transf[ée]r|réexpédié|doorgestuurd|reenviad|inoltrat|encaminhad"
+    r"forwarded|weitergeleitet|transf[ée]r|transmis|réexpédié|doorgestuurd|reenviad|inoltrat|encaminhad"
     r"|przekazan|vidarebefordra|videresend|välitetty|přeposlan|пересылаем|пересланн"
 )
 _ORIGINAL = (
     r"origin|ursprüng|oorspronkelijk|oryginal|ursprunglig|opp?rin[dn]elig|alkuperäi|původní"
     r"|eredeti|исходное|reply message|antwortnachricht"
+    # Nobody heads his own text with "message" in a language that the zine does not speak.
+    r"|mensa[jg]e|messaggio|mesaj|meddel|melding|viesti|wiadomość|zpráva|správa|üzenet|ileti|poruka"
+    r"|[\u0370-\u1fff\u3040-\ud7af]"
 )
 _DIVIDER = re.compile(
     rf"(?<![-‐_=])[-‐_=]{{2,}}+ ?(?:[^\W\d]++[ '’-]){{0,3}}(?:{_ORIGINAL}|{_FORWARDED})"
@@ -27,6 +30,7 @@ _BARE_DIVIDER = re.compile(
     r"|(?:message|mail) (?:d['’]origine|original|transféré)) ?:?",
     re.IGNORECASE,
 )
+_EMPHASIS = re.compile(r"^[*/] ?| ?[*/]$|\*")  # how plain text shows bold and italics
 _SCISSORS = re.compile(r"^[-=]*+8<(?=[-=]{2})")
 _FORWARD = re.compile(_FORWARDED, re.IGNORECASE)
 _RULE = re.compile(r"[-_=—─]{4,}+|--++[^-\d]{1,60}--++")
@@ -48,6 +52,7 @@ _LABELLED = re.compile(r"\*?([^\W\d][^\d:：*]{0,24}+)\*?[:：]\*?(.*)")
 _RUN_ON_LABEL = re.compile(
     rf"(?:{_LABELS['date']}|{_LABELS['subject']}|\bto|\ban|\bà) ?:", re.IGNORECASE
 )
+_LABEL_END = re.compile(r"[^\W\d]{2} ?(?<!mailto)[:：](?!//)")
 _LATIN = re.compile(r"[\0-\u024f]")
 _STAMP = re.compile(r"[\d./-]{8,10},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?")
 
@@ -66,9 +71,10 @@ def divider_start(text: str) -> int:
 
 def opening_at(texts: Sequence[str]) -> Opening | None:
     """The opening that begins with the first of these stripped lines."""
-    first = texts[0][:LONGEST]
-    first = _SCISSORS.sub("", first)
+    first = _SCISSORS.sub("", _EMPHASIS.sub("", texts[0][:LONGEST]))
     named = bool(_DIVIDER.match(first) or _BARE_DIVIDER.fullmatch(first))
+    if (rule := _RULE.match(first)) and _header_block([first[rule.end() :].strip()], ruled=True):
+        return Opening(1, bool(_FORWARD.search(rule[0])))
     if not (named or _RULE.fullmatch(first)):
         length = (
             _header_block(texts, ruled=False) or attribution_length(texts) or _lotus_notes(texts)
@@ -96,6 +102,9 @@ def _header_block(texts: Sequence[str], *, ruled: bool) -> int:
     if not first:
         return 0
     meaning, value = first
+    # Some programs run the headers together on one line.
+    if len(_LABEL_END.findall(value)) >= 2 and ADDRESS.search(value) and _is_moment(value):
+        return 1
     if meaning == "from" and len(_RUN_ON_LABEL.findall(value)) >= 2:
         return 1
     # Outlook may give no address. Labels in a non-Latin script are then a sign of headers.
@@ -117,6 +126,8 @@ def _header_block(texts: Sequence[str], *, ruled: bool) -> int:
     moment = any(_is_moment(value) for _, value in fields)
     signs = address + moment + ruled + foreign
     if "from" in meanings and len(meanings) + bool(signs) >= 3:
+        return length
+    if (len(meanings) >= 2 and (address or moment)) or (len(fields) >= 2 and address and moment):
         return length
     return length if moment and signs >= 2 and len(fields) + ruled >= 4 else 0
 

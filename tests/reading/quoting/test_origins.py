@@ -26,6 +26,13 @@ FOOTER = f"¦ [pbem] {CODE}"
         "Name: Uwe\nE-Mail: uwe@example.net\nStall: Faust\nBoxer: Jürgen Jab",
         "Von meinem Boxer erwarte ich viel",
         "=> so:",
+        "ZAT 8.1.2027 20:00 Uhr",
+        "Am 8.1.2027 um 14:11 schrieb Otto, dass er aufhört",
+        "Wir sehen uns am 8.1.2027 um 19:30 im Goldenen Hirsch",
+        "Freitag, 8. Januar 2027, 14:11 Uhr",
+        "Stand: 8.1.2027 14:11\nBoxer: Jürgen Jab",
+        "An: Otto\nBetreff: Revanche",
+        "----- Nachricht an alle -----",
     ],
 )
 def test_a_persons_own_words_open_no_old_text(above):
@@ -56,6 +63,23 @@ def test_a_persons_own_words_open_no_old_text(above):
         f"Pada 8 Jan 2027 14.11, {ZINE} menulis:",
         "Du schriebst am 8. Januar:",
         "Vous avez écrit :",
+        '08.01.2027, 14.11, "Du Ma" <i.ma@example.net>:',
+        "Am 08.01.2027 um 14.11 schrieb Ingo I. Meier:",
+        "2027-01-08 14:11 GMT+01:00 Uwe Ulmer",
+        "Am 08.01.2027 um 14:11 schrieb Spielblättchen",
+        "Fri, 8 Jan 2027 14:11:05 +0100 spiel@example.org",
+        "пт, 8 янв. 2027 г. в 14:11, Spiel <spiel@example.org>",
+        "Le 8 janv. 2027 à 14:11, Spiel <\nspiel@example.org\n> a écrit :",
+        "On 8 Jan 2027 at 14:11 Spiel\n\n<\nmailto:spiel@example.org\n> wrote:",
+        "Gesendet: Freitag, 8. Januar 2027 14:11\nBetreff: Ausgabe 12",
+        "Von: spiel@example.org\nBetreff: Ausgabe 12",
+        "Sūtītājs: spiel@example.org\nNosūtīts: 2027. gada 8. janvāris 14:11",
+        f"Nosūtīja: {ZINE}Kam: UweLaiks: 8.1.2027 14:11Tēma: Ausgabe",
+        f"--- Sūtījums --- No: {ZINE}Kam: UweLaiks: 8.1.2027 14:11Tēma: Ausgabe",
+        "*-----Ursprüngliche Nachricht-----*",
+        "----- *Message d'origine* -----",
+        "----- Mesaj redirecționat -----",
+        "-------- 原始邮件 --------",
         "===8<==============Original message text===============",
     ],
 )
@@ -104,7 +128,8 @@ def test_a_phones_advert_is_a_signature_unless_it_holds_an_order():
 def test_text_in_a_signature_element_is_asked_about_if_there_is_no_other():
     signature = f'<div class="gmail_signature">{ORDER}</div>'
     assert texts(read(html(signature)), Origin.OLD) == [ORDER]
-    assert texts(read(html(f"Hallo{signature}")), Origin.SIGNATURE) == [ORDER]
+    assert texts(read(html(f"Hallo Gerd,{signature}")), Origin.OLD) == [ORDER]
+    assert texts(read(html(f"Kommt morgen{signature}")), Origin.SIGNATURE) == [ORDER]
 
 
 def test_our_print_is_never_new_and_an_order_beside_it_is():
@@ -147,3 +172,52 @@ def test_an_inherited_subject_is_quoted(tag, prefix):
 @pytest.mark.parametrize("subject", [ORDER, f"Rex: {ORDER}", "R1: 8 R2: 5", f"[Boxen] {ORDER}"])
 def test_a_subject_of_ones_own_is_new(subject):
     assert texts(read(subject=subject)) == [subject]
+
+
+@pytest.mark.parametrize(
+    "tagged",
+    [
+        "[EXTERN] {}",
+        "***SPAM*** {}",
+        "[SPAM?] [External Sender]: {}",
+        "EXT: {}",
+        "⚠️ [Externe E-Mail] {}",
+        "*** SPAM(5.2) *** {}",
+        "{{Spam?}} {}",
+        "{} [EXTERNAL]",
+    ],
+)
+def test_a_gateways_tag_is_no_part_of_the_subject(tagged):
+    mail = read(subject=tagged.format("STATUS"))
+    assert (mail.subject, texts(mail)) == ("STATUS", ["STATUS"])
+    assert texts(read(subject=tagged.format("AW: STATUS"))) == []
+
+
+def test_no_tag_at_all_hides_the_subject_that_unsubscribes():
+    assert read(subject=f"[Ulkoinen] UNSUBSCRIBE {CODE}").subject == f"UNSUBSCRIBE {CODE}"
+
+
+@pytest.mark.parametrize(
+    ("markup", "origin"),
+    [
+        ("<blockquote class=webkit-indent-blockquote>{}</blockquote>", Origin.NEW),
+        ("<div style='margin-left:40px'>{}</div>", Origin.NEW),
+        ("<div style='border-left:4px solid red'>Ulkoinen viesti</div>{}", Origin.NEW),
+        ("Mein Zug:<blockquote>{}</blockquote>", Origin.OLD),
+        ("<blockquote>{}</blockquote>Zine wrote:<blockquote type=cite>a</blockquote>", Origin.OLD),
+        ("<blockquote type=cite style='border-left-style: none'>{}</blockquote>", Origin.OLD),
+        ("<div style='border-left:1px solid'>{}</div>", Origin.OLD),
+        ("<blockquote type=cite>{}</blockquote>", Origin.QUOTED),
+        ("<blockquote class=gmail_quote><blockquote>{}</blockquote></blockquote>", Origin.QUOTED),
+        ("Zine wrote:<blockquote>a</blockquote>b<blockquote>{}</blockquote>", Origin.QUOTED),
+        ("<blockquote>Zine wrote:<br>{}</blockquote>", Origin.QUOTED),
+        (f"<blockquote>{{}}<br>{FOOTER}</blockquote>", Origin.QUOTED),
+    ],
+)
+def test_an_indent_is_a_quote_only_if_something_says_so(markup, origin):
+    assert ORDER in texts(read(html(markup.format(ORDER))), origin)
+
+
+def test_a_quote_in_a_mail_that_answers_none_is_asked_about():
+    assert texts(read(f"> {ORDER}", subject="Zug"), Origin.OLD) == [ORDER]
+    assert texts(read(f"> {ORDER}", "In-Reply-To: <a@b>", subject="Zug"), Origin.OLD) == []
