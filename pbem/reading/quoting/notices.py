@@ -45,6 +45,7 @@ _PERSONAL = re.compile(
 _SENTENCE_END = re.compile(r"(?:[.!?>]|important|wichtig ist)$")
 _FORMAL = re.compile(rf"\b(?:If you|Sie|vous)\b|{_MAIL}")
 _WRAPPED = range(55, 101)  # the lengths of lines that a program has wrapped
+_NARROWEST = 68
 _LONGEST = 3000
 _ENDS = 30  # passages at each end of the text, where notices are put
 
@@ -81,6 +82,8 @@ def _passages(lines: list[RawLine]) -> Iterator[list[RawLine]]:
 
 def _goes_on(above: str, text: str) -> bool:
     if len(above) not in _WRAPPED or _PERSONAL.match(text) or may_hold_order(text):
+        return False
+    if len(above) + len(text.split()[0]) < _NARROWEST:  # the next word would have had room
         return False
     if _SENTENCE_END.search(above):
         return len(text) in _WRAPPED and bool(_FORMAL.search(text))

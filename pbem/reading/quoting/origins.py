@@ -90,14 +90,15 @@ def _opening(lines: list[RawLine], index: int) -> Opening | None:
 def _mark_indents(lines: list[RawLine], *, is_reply: bool) -> None:
     """A quote without an attribution may be the sender's own text, so he is asked about it.
 
-    That holds for a bare <blockquote>, and for any quote in a mail that answers none.
+    That holds for a bare <blockquote>, and for quoted numbers in a mail that answers none.
     """
     quoted = [line for line in lines if line.origin is Origin.QUOTED and not line.is_blank]
     texts = [line.text.strip() for line in quoted[:LOOK_AHEAD]]
     if not quoted or opening_at(texts) or any(SIGNET in line.text for line in quoted):
         return
+    misplaced = not is_reply and may_hold_order(" ".join(line.text for line in quoted))
     for line in quoted:
-        if line.indented or not is_reply:
+        if line.indented or misplaced:
             line.origin = Origin.OLD
 
 
