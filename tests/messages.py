@@ -168,6 +168,7 @@ class Message(Enum):
     VICTORY_POINTS = "victory, {base}"
     WRONG_NUMBER_OF_GENERALS = "{name}: an army has two to four"
     YOUR_OPPONENT = "Your opponent$"
+    WRITE_TO_OPPONENT = "TO {name}: your text"
     YOU_MEET = "In round {round} of {rounds}, you meet"
 
     def fits(self, message_id):

@@ -8,7 +8,8 @@ from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
 from pbem.games.sang.disputes import decision_for
 from pbem.games.sang.letters import manual, receipts
-from pbem.games.sang.orders import claims, quoted_form
+from pbem.games.sang.orders import claims
+from pbem.games.sang.orders.misplaced import misplaced
 from pbem.games.sang.report import section
 from pbem.games.sang.report.record import inputs_of, pairings, public_record, replay
 from pbem.games.sang.report.story import story
@@ -34,7 +35,7 @@ class Sang(SeatedGame[Settings, State, Order]):
     # These need no settings, so the functions serve as methods just as they are.
     new_state = staticmethod(State)
     claim = staticmethod(claims.claim)
-    misplaced = staticmethod(quoted_form.misplaced)
+    misplaced = staticmethod(misplaced)
     looks_like_order = staticmethod(claims.looks_like_order)
     owed = staticmethod(receipts.owed)
     misses = staticmethod(receipts.misses)
@@ -57,6 +58,11 @@ class Sang(SeatedGame[Settings, State, Order]):
 
     def describe(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Block]:
         return receipts.describe(round_, player, order, self._terms(round_.state))
+
+    def receipt(
+        self, round_: SangRound, player: PlayerId, orders: Sequence[Order]
+    ) -> Sequence[Block]:
+        return receipts.receipt(round_, player, orders, self._terms(round_.state))
 
     def notices(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Notice]:
         return receipts.copy_for_opponent(round_, player, order, self._terms(round_.state))

@@ -36,6 +36,7 @@ def points(zine):
 
 def test_a_round_from_the_pairing_to_the_next_form(zine):
     pairing = zine.last(ANNE, Message.YOUR_OPPONENT)
+    assert pairing.says(Message.WRITE_TO_OPPONENT, name="Bob")
     receipt = zine.ask(ANNE, filled(pairing), pairing)
     assert receipt.says(Message.LOSS_PERCENT, lost=24, ee=80, percent=30)
     assert receipt.says(Message.VICTORY_POINTS, base=150, percent=30) and "150 − 30 120" in receipt
@@ -52,7 +53,9 @@ def test_a_round_from_the_pairing_to_the_next_form(zine):
     issue = zine.issue(BOB, 1)
     assert issue.says(Message.SCORES, name="Bob", total=80)
     assert issue.says(Message.YOU_MEET, round=2, rounds=3, name="Anne")
-    assert zine.ask(BOB, filled(issue)).says(Message.SCORES, name="Bob", total=120)
+    assert issue.says(Message.WRITE_TO_OPPONENT, name="Anne")
+    assert zine.ask(BOB, filled(issue)).says(Message.BEAT, winner="Bob", loser="Anne")
+    assert zine.ask(BOB, "STATUS").says(Message.SCORES, name="Bob", total=120)
     verify(Record(**zine.record(1)))
 
 

@@ -1,5 +1,8 @@
 """What the game tells one player."""
 
+import re
+from collections.abc import Sequence
+
 from pbem.document import Block, Form, Paragraph, Quote, Specimen
 from pbem.games.contract import Notice, PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
@@ -30,6 +33,19 @@ def describe(round_: SangRound, player: PlayerId, order: Order, terms: Terms) ->
         )
         return blocks + _say(warning)
     return blocks
+
+
+def receipt(
+    round_: SangRound, player: PlayerId, orders: Sequence[Order], terms: Terms
+) -> list[Block]:
+    """If the report that stands has just been shown with its score, it is not shown again."""
+    blocks = [block for order in orders for block in describe(round_, player, order, terms)]
+    decision = decision_for(round_, player)
+    if any(order.report == decision.report and not order.challenges for order in orders):
+        return blocks + _say(_what_happens_next(decision))
+    if orders and decision.ending == "unreported":
+        return blocks  # his report came late, and a blank form would not help
+    return blocks + standing(round_, player, terms)
 
 
 def _shown(state: State, player: PlayerId, order: Order, terms: Terms) -> list[Block]:
@@ -142,8 +158,15 @@ def _to_fight(state: State, meeting: Meeting, player: PlayerId, terms: Terms) ->
         "One of you reports. Copy this form to the top of your reply and fill it in there: "
         "quoted text never counts. An empty line means none."
     )
-    form = Form(lines=manual.form_lines(opponent.name, terms))
-    return [*_say(news), Specimen(lines=[army_of(opponent)]), *_say(advice), form]
+    addressee = " ".join(re.sub("[:,;?!]", " ", opponent.name).split())  # these would end the name
+    return [
+        Paragraph(text=news),
+        Specimen(lines=[army_of(opponent)]),
+        Paragraph(text=_("To arrange the battle, reply like this, and we pass your text on:")),
+        Specimen(lines=[_("TO {name}: your text", name=addressee)]),
+        Paragraph(text=advice),
+        Form(lines=manual.form_lines(opponent.name, terms)),
+    ]
 
 
 def _idle(state: State, bye: Meeting | None) -> Text:

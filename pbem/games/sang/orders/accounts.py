@@ -105,6 +105,9 @@ class Said:
             himself = side.mine and not side.pronoun
 
     def _count(self, clause: list[Token], sides: Sequence[Token]) -> None:
+        listing_marches = self._label == "marches" and not of_kind(clause, Kind.COLON)
+        if not listing_marches and all(token.field != "marches" for token in clause):
+            clause = [t._replace(field="elements") if t.field == "bases" else t for t in clause]
         fields = [token.field for token in of_kind(clause, Kind.FIELD)]
         pair = len(sides) == 2 and sides[0].mine != sides[1].mine
         dealt = of_kind(clause, Kind.DESTROYED, Kind.INFLICTED)

@@ -22,6 +22,7 @@ _ADVICE = {
     ),
     "ships": _("Name each lost ship by its cargo, as in “Ships: 1 element, 1 empty”."),
     "buas": _("Say who holds a built-up area, as in “I hold 1 BUA”."),
+    "marches": _("Give each flank march as in “1 flank march of 7 EE and 11 bases”."),
     "%": _("Give losses in EE, not in percent."),
 }
 
@@ -77,6 +78,8 @@ def _doubts(passage: Passage) -> Iterator[Text]:
         else:
             yield _("It is not clear whose army this is about: “{line}”", line=line)
     topics = {token.field or token.text for row in rows for token in row.tokens}
+    if topics & {"PPI", "PPR"}:  # the rules' names for the percentages
+        topics.add("%")
     yield from (advice for topic, advice in _ADVICE.items() if topic in topics)
 
 

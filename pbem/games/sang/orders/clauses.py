@@ -161,12 +161,19 @@ def _row(clause: Sequence[Token]) -> list[Token]:
         after = clause[index + 1 :]
         if "ee" in fields and after and after[0].field == "marches":
             continue  # "1 flank march of 7 EE"
+        cargo = of_kind(after, Kind.NUMBER, Kind.ARTICLE) if after and after[0].laden else []
+        if cargo and 0 < _amount(token) == _amount(cargo[0]):
+            continue  # "1 ship with 1 baggage"
         if token.kind is Kind.ARTICLE and after and after[0].kind is Kind.FIELD:
             if not any(one.kind is Kind.NUMBER for one in clause[max(index - 1, 0) : index]):
                 row.append(Token(Kind.NUMBER, number=1))
         elif token.kind is Kind.NUMBER or (token.field and not _is_label(token, after, fields)):
             row.append(token)
     return row
+
+
+def _amount(token: Token) -> float:
+    return 1 if token.kind is Kind.ARTICLE else token.number
 
 
 def _is_label(token: Token, after: Sequence[Token], fields: set[str]) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pbem.games.sang.orders import words
 from pbem.games.sang.orders.accounts import Said
 from pbem.games.sang.orders.clauses import Unclear, WhoseFigure
-from pbem.games.sang.orders.tokens import Cast, Token, clauses_of, of_kind, tokenise
+from pbem.games.sang.orders.tokens import Cast, Token, clauses_of, has_idle_words, of_kind, tokenise
 from pbem.games.sang.orders.words import ENDINGS, OWN_LOSS, Kind, Role
 from pbem.lines import Line
 from pbem.parsing.names import squeezed
@@ -36,7 +36,8 @@ class Passage:
     """One try at a report."""
 
     said: Said
-    lines: frozenset[int] = frozenset()
+    lines: set[int] = field(default_factory=set)
+    unread: set[int] = field(default_factory=set)  # those of `lines` that say more than was read
     unclear: list[Row] = field(default_factory=list)
     sideless: list[Row] = field(default_factory=list)  # it is unclear which army these mean
     stranger: bool = False  # it names a player who is not in this battle
@@ -96,15 +97,15 @@ def announces(tokens: Sequence[Token]) -> bool:
 
 def _best_reading(rows: Sequence[Row], cast: Cast) -> Passage:
     """Tries the lines as sent and joined, since a long line may or may not have been wrapped."""
-    as_sent = _read(rows)
+    as_sent = _read(rows, cast)
     if as_sent.is_whole or len(whole := _rejoined(rows, cast)) == len(rows):
         return as_sent
-    as_typed = _read(whole)
+    as_typed = _read(whole, cast)
     better = as_typed.is_report and (as_typed.is_clear or not as_sent.is_clear)
     return as_typed if better else as_sent
 
 
-def _read(rows: Sequence[Row]) -> Passage:
+def _read(rows: Sequence[Row], cast: Cast) -> Passage:
     said = Said()
     passage = Passage(said)
     adjoins = False  # the line above belongs to the report
@@ -120,7 +121,11 @@ def _read(rows: Sequence[Row]) -> Passage:
         if not clear:
             said.lose_thread()
             continue
-        passage.lines |= {line.number for line in row.lines}
+        numbers = {line.number for line in row.lines}
+        passage.lines |= numbers
+        shortened = list(clauses_of(clear)) != list(clauses_of(row.tokens))
+        if shortened or has_idle_words(row.text, cast):
+            passage.unread |= numbers
         passage.stranger |= bool(of_kind(clear, Kind.STRANGER))
         passage.named |= any(map(names_opponent, clear))
         before = len(said.outcomes), said.figures
@@ -129,6 +134,7 @@ def _read(rows: Sequence[Row]) -> Passage:
             passage.telling |= before != (len(said.outcomes), said.figures)
         except Unclear as doubt:
             (passage.sideless if isinstance(doubt, WhoseFigure) else passage.unclear).append(row)
+            passage.unread |= numbers
             said.lose_thread()
     return passage
 

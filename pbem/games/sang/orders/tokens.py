@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
+from unicodedata import normalize
 
 from pbem.games.sang.orders import words
 from pbem.games.sang.orders.words import Kind, Role
 from pbem.marks import CODE
 from pbem.parsing.names import Fit, Names, near, squeezed
 from pbem.parsing.numbers import value_of
+from pbem.parsing.tokens import words_in
 
 _PIECE = re.compile(
     r"(?P<skip>\d\d?\.\d\d?\.\d{2,4}|\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d"
@@ -30,10 +32,15 @@ _LONG_WORD = 6  # letters; from this length on, a word is recognised despite a t
 _NOUNS = (Kind.WINNER, Kind.LOSSES, Kind.DRAW, Kind.KEYWORD)
 _NOUN_WORDS = [*words.FIELDS, *(word for word, kind in words.KINDS.items() if kind in _NOUNS)]
 _SPELLINGS = [word for word in _NOUN_WORDS if len(word) >= _LONG_WORD]
+_PHRASES = (*words.OPPONENT, *words.PRONOUNS, *words.FIELDS, *words.NUMBERS, *words.KINDS)
+_BEGINNINGS = {phrase[:end] for phrase in _PHRASES for end in range(len(phrase) + 1)}
+_KEYWORDS = [word for word, kind in words.KINDS.items() if kind is Kind.KEYWORD]
+_STEMS = {word[:3] for word in (*words.FIELDS, *_KEYWORDS)}
+_SMALL_WORDS = (Kind.SIDE, Kind.ARTICLE, Kind.BREAK, Kind.OF, Kind.AGAINST, Kind.HAVE)
+_SENTENCE_END = re.compile(r"(?<=\w\w)\s?[,;.!]+\s")
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: Kind
     text: str = ""
     number: float = 0
@@ -42,6 +49,7 @@ class Token:
     role: Role = Role.NAME
     pronoun: bool = False
     held: bool = False  # for a built-up area: its line says that it is held
+    laden: bool = False  # for a ship: one of the next words says that it carries something
 
 
 class Cast:
@@ -57,10 +65,13 @@ class Cast:
             known = name in (*mine[1:], *his[1:]) and _known(squeezed(name), name)
             if not known:  # an army may well be called "Allies"
                 self.whole[squeezed(name)] = self._token([name], name)
+        self.beginnings = {name[:end] for name in self.whole for end in range(len(name) + 1)}
         self.longest = max([words.LONGEST_PHRASE, *(len(_PIECE.findall(n)) for n in self._sides)])
 
     def find(self, word: str) -> Token:
         """Looks a word up as a name. A first name or a typo will do if it fits only one side."""
+        if not self._sides:
+            return Token(Kind.UNKNOWN, word)
         for names, worst in ((self._pair, Fit.PART), (self._all, Fit.PART_TYPO)):
             for typed in (word, word.removesuffix("s")):  # as in "Annes Verluste"
                 if (match := names.match(typed)) and match.fit <= worst:
@@ -76,25 +87,59 @@ class Cast:
         return Token(Kind.UNKNOWN, text)
 
 
+NOBODY = Cast([], [], [])
+
+
 def tokenise(line: str, cast: Cast) -> list[Token]:
+    return list(each_token(line, cast))
+
+
+def each_token(line: str, cast: Cast) -> Iterator[Token]:
     text = _BULLET.sub("", _HINT.sub("", CODE.sub("", line[:_LONGEST_LINE])))
     text = _BRACKETS.sub(
         lambda aside: " " if squeezed(aside[1]) in words.ASIDES else aside[0], text
     )
     text = _NOT_APPLICABLE.sub(" -", text)
     pieces = [piece for piece in _PIECE.finditer(text) if not piece["skip"]]
-    tokens: list[Token] = []
-    index = 0
+    index, lost = 0, False
     while index < len(pieces):
         length, token = _longest(pieces[index : index + cast.longest], cast)
         index += length
-        if token.text.lower() == "to" and any(one.kind is Kind.LOST for one in tokens):
+        lost = lost or token.kind is Kind.LOST
+        if lost and token.text.lower() == "to":
             token = Token(Kind.AGAINST, token.text)
         if token.field == "buas":
-            token = replace(token, held=bool(words.HELD.search(text)))
+            token = token._replace(held=bool(words.HELD.search(text)))
+        if token.field == "ships":
+            following = " ".join(piece[0] for piece in pieces[index : index + 2])
+            token = token._replace(laden=bool(words.LADEN.search(following)))
         if token.kind is not Kind.FILLER:
-            tokens.append(token)
-    return tokens + [Token(Kind.UNKNOWN)] * (len(line) > _LONGEST_LINE)
+            yield token
+    if len(line) > _LONGEST_LINE:
+        yield Token(Kind.UNKNOWN)
+
+
+def may_have_noun(line: str) -> bool:
+    """A quick first look for a word that begins as RESULT does, or as something that is counted."""
+    unaccented = normalize("NFKD", line[:_LONGEST_LINE].lower()).encode("ascii", "ignore").decode()
+    return any(word[:3] in _STEMS for word in words_in(unaccented))
+
+
+def has_idle_words(line: str, cast: Cast) -> bool:
+    """Whether the line says more than its tokens show.
+
+    That may be a remark in brackets before a colon, which is skipped like the form's hints. Or it
+    is a sentence of small words that are all known, as "Das war es für mich" is.
+    """
+    hinted = (token for hint in _HINT.findall(line) for token in tokenise(hint, cast))
+    if any(t.kind is Kind.UNKNOWN and squeezed(t.text) not in words.IN_HINTS for t in hinted):
+        return True
+    for sentence in _SENTENCE_END.split(_HINT.sub("", CODE.sub("", line))):
+        tokens = tokenise(sentence, cast)
+        only_names = len(words_in(sentence)) <= 2 * len(of_kind(tokens, Kind.SIDE))
+        if not only_names and all(token.kind in _SMALL_WORDS for token in tokens):
+            return True
+    return False
 
 
 def _longest(pieces: Sequence[re.Match[str]], cast: Cast) -> tuple[int, Token]:
@@ -106,6 +151,8 @@ def _longest(pieces: Sequence[re.Match[str]], cast: Cast) -> tuple[int, Token]:
     found, joined, wordy = None, "", True
     for length, piece in enumerate(pieces, 1):
         joined += squeezed(piece[0])
+        if joined not in _BEGINNINGS and joined not in cast.beginnings:
+            break
         wordy = wordy and bool(piece["word"])  # only names hold signs and numbers
         token = cast.whole.get(joined) or (wordy and _known(joined, first[0]))
         if token and (piece["word"] or piece["number"]):
@@ -120,6 +167,7 @@ def _longest(pieces: Sequence[re.Match[str]], cast: Cast) -> tuple[int, Token]:
     return 1, (name.kind is Kind.UNKNOWN and _misspelt(first[0])) or name
 
 
+@lru_cache(maxsize=4096)
 def _known(word: str, text: str) -> Token | None:
     if word in words.OPPONENT:
         return Token(Kind.SIDE, text, role=words.OPPONENT[word])

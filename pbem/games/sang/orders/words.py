@@ -26,7 +26,11 @@ class Kind(Enum):
         non arrivées, non arrivée, non rentrée, non rentrées, der, die, das, den, dem, ist, war,
         es, mit, für, auch, bei, im, vom, schlacht, spiel, insgesamt, gehalten, gehaltene, halte,
         hält, kontrolliert, kontrollierte, an bord, ladung, nicht angekommen, nicht eingetroffen,
-        ausgebliebene, ausgeblieben, to, control, controls, voici, here is, hier ist, au temps"""
+        ausgebliebene, ausgeblieben, to, control, controls, voici, here is, hier ist, au temps,
+        its, ordinary, ordinaire, ordinaires, quelconque, quelconques, carried, transporté,
+        transportés, non débarqué, non débarqués, cargaison, corps, en fin de partie, pas rentrée,
+        pas rentrées, jamais rentrée, jamais rentrées, n'est pas rentrée, ne sont pas rentrées,
+        qui n'est pas rentrée, qui ne sont pas rentrées, that never arrived"""
     ARTICLE = "a, an, un, une, ein, eine, einen, einem"  # it means 1 if a field follows
     BREAK = "and, et, und, but, mais, aber, plus, sowie"
     OF = "of, out of, de, von"
@@ -46,15 +50,16 @@ class Kind(Enum):
     # The troops may be the subject's own, or his opponent's.
     DESTROYED = """destroyed, killed, sunk, sank, looted, détruit, détruits, tué, tués, coulé,
         coulés, pillé, pillés, vernichtet, vernichtete, zerstört, zerstörte, getötet, getötete,
-        versenkt, versenkte, geplündert"""
+        versenkt, versenkte, geplündert, détruite, détruites, pillage"""
     WINNER = "winner, vainqueur, gagnant, gagnante, sieger, siegerin, gewinner, gewinnerin"
     WON = """won, win, wins, victory, victoire, gagné, remporté, l emporte, sieg, gewonnen,
         gewinnt, gewann, gesiegt, siegt"""
     DEFEAT = "defeat, loser, défaite, vaincu, niederlage, verlierer"
     BEAT = "beat, beats, defeated, defeats, bat, battu, battue, schlägt, geschlagen, besiegt"
-    DRAW = "draw, drawn, drew, we drew, tie, nul, nulle, égalité, unentschieden, remis"
-    GAVE_UP = """gave up, give up, gives up, conceded, resigned, surrendered, abandonné,
-        abandon, capitulé, aufgegeben, gab auf, gebe auf, gibt auf, aufgabe, kapituliert"""
+    DRAW = "draw, drawn, drew, we drew, tie, nul, nulle, égalité, indécise, unentschieden, remis"
+    GAVE_UP = """gave up, give up, gives up, giving up, conceded, resigned, surrendered,
+        abandonné, abandon, capitulé, aufgegeben, gab auf, gebe auf, gibt auf, aufgabe,
+        kapituliert"""
     ABSENT = """absent, absente, no show, did not turn up, didn't turn up, did not show up,
         didn't show up, did not show, didn't show, did not come, didn't come, never came,
         never turned up, never showed up, n'est pas venu, n'est pas venue, pas venu, pas venue,
@@ -73,7 +78,7 @@ class Role(Enum):
 
 _FIELDS = {
     "ee": "ee, ees, eä, element equivalent, element equivalents, équivalents éléments, "
-    "elementäquivalente",
+    "elementäquivalente, element equivalents (EE)",
     "elements": "element, elements, elt, elts, elemente, elementen, plaquettes perdues",
     "commander": """commander, commander in chief, cinc, cic, général en chef, généralissime, chef,
         cec, feldherr, feldherrn, oberbefehlshaber, oberkommandierender""",
@@ -83,13 +88,17 @@ _FIELDS = {
     "alliierte, alliierten",
     "generals": "general, generals, généraux, generäle",
     "baggage": "baggage, baggages, bg, bagage, bagages, tross, trosse, troß, gepäck",
-    "ships": "ship, ships, boat, boats, navire, navires, bateau, bateaux, schiff, schiffe",
+    "ships": """ship, ships, boat, boats, naval element, naval elements, navire, navires, bateau,
+        bateaux, élément naval, éléments navals, éléments navaux, elt naval, elts navals, schiff,
+        schiffe""",
     "empty": "empty, vide, vides, leer, leere, leeres",
     "buas": """bua, buas, built up area, built up areas, agglomération, agglomérations,
-        zone bâtie, zones bâties, ortschaft, ortschaften""",
+        zone bâtie, zones bâties, ortschaft, ortschaften, built-up area (BUA),
+        built-up areas (BUA)""",
     "marches": """flank march, flank marches, marche de flanc, marches de flanc, mdf,
         flankenmarsch, flankenmärsche""",
-    "bases": "base, bases, plaquette, plaquettes, socles, basen",
+    # These are elements, except in a flank march.
+    "bases": "base, bases, plaquette, plaquettes, socle, socles, basen",
 }
 # Other ways to say 0, 1 and 2.
 _NUMBERS = (
@@ -128,6 +137,9 @@ NUMBERS |= {squeezed(word): n for word, n in CARDINALS.items() if n <= 5 and wor
 PRONOUNS = {word: side for side, words in _SIDES.items() for word in _keys(words)}
 OPPONENT = {word: role for role, words in _OPPONENT.items() for word in _keys(words)}
 LONGEST_PHRASE = 6
+# The form's brackets hold these beside the words above. Nowhere else are they understood.
+IN_HINTS = frozenset(_keys("or, ou, leur, oder"))
+LADEN = re.compile(r"(?i)\b(with|carrying|avec|transportant|mit)\b")
 HELD = re.compile(r"(?i)\b(h[eo]ld|[ck]ontr[oô]l|tenu|tien[st]|(ge)?h[aä]lt)")
 
 ENDINGS = (Kind.WINNER, Kind.WON, Kind.DEFEAT, Kind.BEAT, Kind.DRAW, Kind.GAVE_UP, Kind.ABSENT)
@@ -147,6 +159,8 @@ CHALLENGE = (
     "challenge, objection",
     "contestation, contester, je conteste, jeconteste",
 )
+# Every challenge holds one of these, so a line without them needs no closer look.
+CHALLENGE_STEM = re.compile(r"(?i)spr[ue]ch|challeng|objection|contest|disput")
 _DISPUTING = "i challenge, i dispute, je conteste, ich erhebe einspruch, ich widerspreche"
 _DISPUTED = """, this, this report, the report, his report, her report, this result, the result,
     ce rapport, le rapport, son rapport, ce résultat, le résultat, gegen den bericht,

@@ -3,6 +3,8 @@ import pytest
 from pbem.games.sang.battle import Losses, March
 from tests.games.sang.orders.mails import LOSSES, report
 
+MARCH = (March(ee=7, bases=11),)
+
 
 @pytest.mark.parametrize(
     "text",
@@ -96,3 +98,40 @@ def test_ships_generals_areas_and_marches():
     assert battle.b.lost == Losses(commander=True, baggage=2, sunk=("element", "element", "ally"))
     assert battle.a.absent_marches == (March(ee=7, bases=11),)
     assert battle.b.absent_marches == (March(ee=6, bases=10), March(ee=9.5, bases=12))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (", 30 plaquettes", {"lost": Losses(elements=30)}),
+        (", une plaquette", {"lost": Losses(elements=1)}),
+        ("\nPlaquettes : 30", {"lost": Losses(elements=30)}),
+        ("\nPlaquettes perdues : 30", {"lost": Losses(elements=30)}),
+        (", 30 bases", {"lost": Losses(elements=30)}),
+        (", 30 Basen", {"lost": Losses(elements=30)}),
+        (", 30 elts", {"lost": Losses(elements=30)}),
+        (", 30 éléments quelconques", {"lost": Losses(elements=30)}),
+        (", 30 ordinary elements", {"lost": Losses(elements=30)}),
+        (", 2 Bg", {"lost": Losses(baggage=2)}),
+        ("\nBagages détruits au combat : 2", {"lost": Losses(baggage=2)}),
+        (", 1 général allié tué au combat", {"lost": Losses(allies=1)}),
+        (", 1 sous-général tué au combat, cinc", {"lost": Losses(subs=1, commander=True)}),
+        (", 1 élément naval vide", {"lost": Losses(sunk=("empty",))}),
+        (", un élément naval détruit avec un bagage", {"lost": Losses(sunk=("baggage",))}),
+        (", 1 élément naval avec 1 elt transporté", {"lost": Losses(sunk=("element",))}),
+        (", 2 éléments navals avec 2 Bg non débarqués", {"lost": Losses(sunk=("baggage",) * 2)}),
+        (", 1 ship sunk with its baggage aboard", {"lost": Losses(sunk=("baggage",))}),
+        ("\n1 BUA controlée en fin de partie", {"buas": 1}),
+        ("\n1 built-up area (BUA) controlled at the end", {"buas": 1}),
+        ("\n1 Mdf qui n'est pas rentrée : 7 EE, 11 plaquettes", {"absent_marches": MARCH}),
+        ("\nCorps en marche de flanc : 7 EE et 11 plaquettes", {"absent_marches": MARCH}),
+        ("\nFlank marches that never arrived: 7 EE 11 bases", {"absent_marches": MARCH}),
+        (
+            ", 30 plaquettes, une Mdf de 7 EE et 11 plaquettes",
+            {"lost": Losses(elements=30), "absent_marches": MARCH},
+        ),
+    ],
+)
+def test_the_rules_own_words_are_understood(text, expected):
+    opening = "RÉSULTAT : bataille indécise\nMes pertes : 24 EE\nSes pertes : 32 EE"
+    assert report(opening + text).battle.b == report(opening).battle.b.model_copy(update=expected)

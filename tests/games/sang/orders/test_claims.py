@@ -4,6 +4,7 @@ import pytest
 
 from pbem.games.sang.battle import Losses, March
 from pbem.games.sang.letters import manual
+from pbem.games.sang.orders import claims, tokens
 from pbem.games.sang.settings import Terms
 from pbem.text import LANGUAGES
 from pbem.translation import Translator
@@ -102,3 +103,20 @@ def test_no_jumble_of_its_own_words_crashes_the_grammar():
         )
         for finding in field.read("Anne", text):
             assert bool(finding.orders) != bool(finding.problem), text
+
+
+def test_a_flood_of_talk_is_not_cut_into_tokens(monkeypatch):
+    """This is what keeps a very long mail cheap."""
+    cut, each_token = [], tokens.each_token
+
+    def counting(line, cast):
+        cut.append(line)
+        return each_token(line, cast)
+
+    for module in (tokens, claims):
+        monkeypatch.setattr(module, "each_token", counting)
+    field, flood = Field.duel(), [f"HALLO WELT {number}" for number in range(30_000)]
+    assert not any(map(field.game.looks_like_order, flood))
+    assert not cut
+    assert field.read("Anne", "\n".join([WON, *flood]))[0].orders
+    assert 0 < len(cut) < 3000
