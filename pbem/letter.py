@@ -24,12 +24,14 @@ class LetterKind(StrEnum):
     CONFIRMATION = auto()
     DRAFT = auto()
     GAME_NOTICE = auto()
+    GM_ANSWER = auto()
     GOODBYE = auto()
     GRACE = auto()
     INTRODUCTION = auto()
     ISSUE = auto()
     LATE_ORDER = auto()
     LOOP_STOPPED = auto()
+    MESSAGE = auto()
     NEW_DEADLINE = auto()
     NEW_DICE = auto()
     PASSED_ON = auto()
@@ -52,6 +54,10 @@ class Recipient(BaseModel, frozen=True):
     player: str | None = None
     attachments: bool = True  # he wants the issue's PDF and record
     subscriber: bool = False  # he can unsubscribe with his code
+
+    def with_code(self, code: str) -> "Recipient":
+        """The first code says what a reply is about."""
+        return self.model_copy(update={"codes": (code, *self.codes)})
 
 
 class Letter(BaseModel, frozen=True):

@@ -14,3 +14,10 @@ CODE = re.compile(rf"PB-[{CODE_LETTERS}]{{16}}", re.IGNORECASE | re.ASCII)
 # followed by the recipient's code if he has one.
 OWN_HEADER = "X-Spielblaettchen"
 SIGNET = "[pbem]"
+
+_DOMAIN = re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+")
+
+
+def without_private(text: str) -> str:
+    """Blanks out the codes and addresses that someone has typed, before others read it."""
+    return CODE.sub("PB-…", _DOMAIN.sub("@…", text))

@@ -10,6 +10,7 @@ from pbem.mail.imap import Inbox, Position
 from pbem.office import deadlines
 from pbem.office.inbox.intake import Intake
 from pbem.office.maintenance import restore
+from pbem.office.people import mailbag
 from pbem.office.zine import Transaction, Zine, health, say
 from pbem.reading.mail import MAX_MAIL_BYTES
 from pbem.text import Words, _
@@ -60,6 +61,7 @@ class Poller:
             deadlines.close(tx)
         elif report.clocks_agree:
             deadlines.advance(tx, began)
+        mailbag.send_daily(tx)
 
     def _read_all(self, *, needs_clock: bool) -> datetime | None:
         """When the poll began, by the slower of the two clocks; None if it was stopped."""

@@ -1,6 +1,5 @@
 """Renders letters and issues. This is all of rendering that the office needs to know."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from pbem.document import Block
 from pbem.errors import PbemError
 from pbem.issue import Issue
 from pbem.letter import Letter
-from pbem.marks import CODE
+from pbem.marks import without_private
 from pbem.rendering import mime, samples
 from pbem.rendering.pdf import Typesetter
 from pbem.rendering.renderer import Renderer
@@ -20,8 +19,6 @@ from pbem.settings.model import ZineSettings
 from pbem.text import LANGUAGES, Language, _
 
 OVERRIDES = "templates"  # the folder in the zine's home
-
-_DOMAIN = re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+")
 
 
 class Printer:
@@ -115,4 +112,4 @@ class Printer:
 
     def _issue_json(self, file: str) -> str:
         """Issues are public, so the addresses and codes that people have typed are blanked out."""
-        return CODE.sub("PB-…", _DOMAIN.sub("@…", self._stored(file).decode()))
+        return without_private(self._stored(file).decode())

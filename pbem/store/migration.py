@@ -51,7 +51,7 @@ def _from_format_1(tables: Tables) -> Tables:
         "members": _by_number(tables.get("members", {}).values()),
         "orders": _by_number({"number": n, **order} for n, order in enumerate(orders, 1)),
         "press": _by_number(
-            {"issue": issue + late, **press}
+            {"issue": issue + late, "withdrawn_by": "", **press}
             for late, book in books.items()
             for press in book["press"]
         ),

@@ -54,6 +54,9 @@ class Unit:
     def file(self, name: str) -> bytes:
         return self._files[name] if name in self._files else read_file(self._folder, name)
 
+    def has_file(self, name: str) -> bool:
+        return name in self._files or (self._folder / name).is_file()
+
     def put_file(self, name: str, content: bytes) -> None:
         self._files[name] = content
 

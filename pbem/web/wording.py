@@ -17,6 +17,7 @@ _TITLES = {
     "edit": _("Edit press"),
     "enter": _("Enter an order"),
     "accept": _("Accept the late order"),
+    "discard": _("Discard the doubtful order"),
     "release": _("Accept the held order"),
     "excuse": _("Excuse the NMR"),
     "pardon": _("Cancel the last NMR"),

@@ -1,13 +1,21 @@
 """What a GM's action is, and the look-ups that several of them share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import signature
+from typing import NamedTuple
 
 from pbem.errors import Refused
 from pbem.office.zine import Member, Transaction
 from pbem.parsing.names import fold, parts
 from pbem.text import LANGUAGES, Language, Text, Words, _, one_of
+
+
+class Done(NamedTuple):
+    """An action's result, with remarks that stay out of the log as they may quote an order."""
+
+    result: Words
+    remarks: Sequence[Words]
 
 
 @dataclass(frozen=True)
@@ -18,7 +26,7 @@ class Action:
     keywords: tuple[str, str, str]  # German, English, French; alternatives after commas
     summary: Text
     fields: tuple[str, ...]
-    run: Callable[..., Words]
+    run: Callable[..., Words | Done]
     redrafts: bool = False  # a waiting draft must be made anew after it
     for_round: bool = False  # it is refused if that round has ended since the GM wrote
 
@@ -29,10 +37,10 @@ class Action:
 
 def listed_in(
     actions: list[Action], keywords: tuple[str, str, str], summary: Text, **flags: bool
-) -> Callable[[Callable[..., Words]], None]:
+) -> Callable[[Callable[..., Words | Done]], None]:
     """Makes an action of a function, which gives it its name and, by its parameters, its fields."""
 
-    def add(run: Callable[..., Words]) -> None:
+    def add(run: Callable[..., Words | Done]) -> None:
         name, fields = run.__name__.strip("_").replace("_", "-"), signature(run).parameters
         actions.append(Action(name, keywords, summary, tuple(fields)[1:], run, **flags))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pbem.errors import Refused
 from pbem.office.gm import editing, mailings, recovery, review, rulings, schedule, seats
-from pbem.office.gm.action import Action, label
+from pbem.office.gm.action import Action, Done, label
 from pbem.office.gm.game_rulings import of_games
 from pbem.office.maintenance import restore
 from pbem.office.rounds import approval, drafts, orders
@@ -57,9 +57,13 @@ class Session:
             raise Refused(_("The text is not in UTF-8."))
         if len(given) != len(action.fields) or not all(given):
             raise Refused(self._lacking(action, given))
-        result = action.run(self.tx, *given)
+        done = action.run(self.tx, *given)
+        result, remarks = done if isinstance(done, Done) else (done, ())
         self.draft_is_stale |= action.redrafts
-        return self.log(name, result)
+        self.log(name, result)
+        for remark in remarks:
+            result = Text(id="{a} {b}", args={"a": result, "b": remark})
+        return result
 
     def _lacking(self, action: Action, given: Sequence[str]) -> Words:
         if not action.fields:

@@ -16,7 +16,7 @@ MAX_EDITORIAL = 20_000
 
 
 def _find_press(tx: Transaction, number: str) -> Press:
-    for press in tx.press.all():
+    for press in tx.press.where(withdrawn_by=""):
         if str(press.number) == number:
             return press
     raise Refused(_("There is no press item number “{number}”.", number=number[:20]))

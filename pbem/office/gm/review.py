@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pbem.document import Block, Bullets, Heading, Paragraph, Table
+from pbem.document import Block, Bullets, Heading, Paragraph, Quote, Specimen, Table
 from pbem.games.contract import PlayerId
 from pbem.letter import LetterKind
 from pbem.office.maintenance import backups, restore
-from pbem.office.people import confirmations, members
+from pbem.office.people import confirmations, mailbag, members
 from pbem.office.rounds import orders
-from pbem.office.zine import Transaction, files, say
-from pbem.office.zine.state import Draft, Excuse
+from pbem.office.zine import RunningGame, Transaction, files, say
+from pbem.office.zine.state import Draft, Excuse, StoredOrder
 from pbem.text import Series, Text, Words, _, all_of, ngettext
 
 
@@ -24,12 +24,37 @@ def concerns(tx: Transaction) -> list[Concern]:
     draft = tx.issue.draft
     found = list(_of_results(tx, draft)) if draft else []
     found += [Concern(text) for text in (*_of_mail(tx), *restore.concerns(tx))]
+    if waiting := [row.player for _game, row in _doubtful(tx) if row.waits]:
+        found.append(
+            Concern(_("Doubtful, and waiting for a yes: {names}", names=_names(tx, waiting)))
+        )
     if count := len(tx.outbox.failed()):
         text = ngettext(
             "{n} mail could not be delivered.", "{n} mails could not be delivered.", count
         )
         found.append(Concern(text, ordinary=True))
     return found + [Concern(text, ordinary=True) for text in backups.concerns(tx)]
+
+
+def _doubtful(tx: Transaction) -> list[tuple[RunningGame, StoredOrder]]:
+    return [(game, row) for game in tx.games.values() for row in game.book.doubtful()]
+
+
+def doubtful_orders(tx: Transaction) -> list[Block]:
+    """Each beside the manager's own words. A GM who plays sees them only with the draft."""
+    blocks: list[Block] = []
+    for game, row in _doubtful(tx) if tx.issue.draft or not tx.settings.zine.gm_plays else ():
+        name = tx.members[row.player].name
+        verdict = _("This counts, unless you reply with the line below.")
+        command = _("DISCARD {name}", name=name)
+        if row.waits:
+            verdict = _(
+                "This waits for his yes, and does not count unless you reply with the line below."
+            )
+            command = _("ACCEPT {name}", name=name)
+        blocks += [Quote(text=row.doubt, by=name), *game.describe(row.player, game.book.order(row))]
+        blocks += [*say(verdict), Specimen(lines=[command])]
+    return blocks and [Heading(text=_("Doubtful orders")), *blocks]
 
 
 def _names(tx: Transaction, players: Iterable[PlayerId]) -> Series:
@@ -107,6 +132,7 @@ def checklist(tx: Transaction) -> list[Block]:
         Heading(text=_("What needs a look")),
         Bullets(items=found) if found else Paragraph(text=_("Nothing this time.")),
     ]
+    blocks += [*doubtful_orders(tx), *mailbag.unsent(tx)]
     items = tx.press_for(tx.issue.number)
     if items and (tx.issue.draft or not tx.settings.zine.gm_plays):
         rows: list[list[Words]] = [
@@ -124,6 +150,7 @@ def send_draft(tx: Transaction, draft: Draft, *, recall: bool = False) -> None:
         "something first, reply with “HELP” for the commands.",
         issue=issue,
     )
+    mailbag.put_in_draft(tx)
     body = [*say(advice), *checklist(tx)]
     subject = (
         _("Draft of issue {issue} is still waiting", issue=issue)

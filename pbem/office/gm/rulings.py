@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pbem.document import Block, Bullets
+from pbem.document import Block, Bullets, Paragraph
 from pbem.errors import Refused
 from pbem.lines import Line
-from pbem.office.gm.action import Action, find_manager, find_member, listed_in
+from pbem.office.gm.action import Action, Done, find_manager, find_member, listed_in
 from pbem.office.gm.game_rulings import try_in_each
-from pbem.office.interpret.claims import Claim, claim_lines
 from pbem.office.interpret.incoming import Incoming
-from pbem.office.rounds import orders, receipts
+from pbem.office.rounds import filing, orders, press
+from pbem.office.rounds.receipts import Receipt
 from pbem.office.zine import Member, Stamp, Transaction, say
 from pbem.parsing.names import fold
+from pbem.reading.mail import Kind, Mail
 from pbem.text import Text, Words, _, one_of
 
 ACTIONS: list[Action] = []
@@ -21,9 +22,11 @@ action = partial(listed_in, ACTIONS, redrafts=True, for_round=True)
 _MOST_FAULTS = 15
 
 
-def _ruled(tx: Transaction, member: Member, ruling: Words, filed: Sequence[Block] = ()) -> Words:
-    receipts.send_receipt(tx, member, [*say(ruling), *filed])
-    return tx.issue.add_ruling(ruling)
+def _ruled(receipt: Receipt, ruling: Words) -> Words:
+    receipt.news[:0] = say(ruling)
+    receipt.undoes = ""  # the ruling is printed, so the order must stay
+    receipt.send()
+    return receipt.tx.issue.add_ruling(ruling)
 
 
 def _orderer(tx: Transaction, who: str) -> Member:
@@ -31,10 +34,6 @@ def _orderer(tx: Transaction, who: str) -> Member:
     if orders.is_frozen_gm(tx, member):
         raise Refused(_("A GM who plays cannot change his orders once the round has closed."))
     return member
-
-
-def _file(tx: Transaction, member: Member, claims: Sequence[Claim], stamp: Stamp) -> list[Block]:
-    return receipts.file_claims(tx, member, claims, stamp, late=False)
 
 
 def _explained(problem: Words, details: Sequence[Block]) -> Words:
@@ -46,30 +45,66 @@ def _explained(problem: Words, details: Sequence[Block]) -> Words:
 
 
 @action(("eintragen", "enter", "saisir"), _("Enters an order that came by phone or letter."))
-def _enter(tx: Transaction, manager: str, text: str) -> Words:
+def _enter(tx: Transaction, manager: str, text: str) -> Done:
     member = _orderer(tx, manager)
-    lines = [Line(number, line) for number, line in enumerate(text.split("\n"))]
-    claims = claim_lines(tx.games_of(member), member.id, lines, tx.now)
+    receipt = Receipt(tx, member)
+    # Arrival times are whole seconds, and a mail within this one is taken to be the later.
+    now = tx.now.replace(microsecond=0)
+    lines = tuple(Line(number, line) for number, line in enumerate(text.split("\n")))
+    incoming = Incoming(Mail(identity="", kind=Kind.PERSONAL, lines=lines), Stamp(now, now, 0))
+    understood = incoming.understood(tx, member)
+    claims = understood.claims
+    if understood.troubles:
+        raise Refused(understood.troubles[0])
+    if understood.commands or understood.messages:
+        raise Refused(_("Only orders and press can be entered for a manager."))
     for claim in claims:
         if claim.finding.problem:
             raise Refused(_explained(claim.finding.problem, claim.finding.details))
-    if not any(claim.finding.orders for claim in claims):
+        if claim.finding.orders:
+            filing.book_for(receipt, claim, late=False)  # refuses an issue that is out of reach
+    if not (understood.press or any(claim.finding.orders for claim in claims)):
         raise Refused(_("That text holds no order."))
-    # Arrival times are whole seconds, and a mail within this one is taken to be the later.
-    now = tx.now.replace(microsecond=0)
-    ruling = _("The GM entered an order for {name}.", name=member.name)
-    return _ruled(tx, member, ruling, _file(tx, member, claims, Stamp(now, now, 0)))
+    filing.file_claims(receipt, incoming, claims, late=False, sure=True)
+    press.file_press(receipt, understood.press, incoming.stamp, "", tx.issue.number)
+    ruling = _ruled(receipt, _("The GM entered an order for {name}.", name=member.name))
+    remarks = [block.text for block in receipt.problems if isinstance(block, Paragraph)]
+    if understood.unread:
+        unread = " ".join(understood.unread)[:1000]
+        remarks.append(
+            _("We did not understand this, and did nothing with it: {text}", text=unread)
+        )
+    return Done(ruling, remarks)
 
 
-@action(("annehmen", "accept", "accepter"), _("Accepts his late order."))
+@action(
+    ("annehmen", "accept", "accepter"), _("Accepts his late order, or one that waits for his yes.")
+)
 def _accept(tx: Transaction, manager: str) -> Words:
     member = _orderer(tx, manager)
     if not orders.games_with_late_order(tx, member.id):
+        if filing.confirm_waiting(tx, member):
+            ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
+            return _ruled(Receipt(tx, member), ruling)
         raise Refused(_("{name} has no late order.", name=member.name))
     if not orders.admit_late_orders(tx, member.id):
         raise Refused(_("A later order of {name} stands already.", name=member.name))
     ruling = _("The GM accepted a late order from {name}.", name=member.name)
-    return _ruled(tx, member, ruling)
+    return _ruled(Receipt(tx, member), ruling)
+
+
+@action(("verwerfen", "discard", "écarter"), _("Discards his doubtful orders for this round."))
+def _discard(tx: Transaction, manager: str) -> Words:
+    member = _orderer(tx, manager)
+    games = [game for game in tx.games_of(member) if game.book.doubtful(member.id)]
+    if not games:
+        raise Refused(_("{name} has no doubtful order.", name=member.name))
+    for game in games:
+        game.book.remove(game.book.doubtful(member.id))
+        if game.misses(member.id):
+            game.book.excuses[member.id] = "ruling"
+    ruling = _("The GM discarded a doubtful order from {name}.", name=member.name)
+    return _ruled(Receipt(tx, member), ruling)
 
 
 @action(
@@ -86,7 +121,9 @@ def _release(tx: Transaction, manager: str) -> Words:
         if any(claim.finding.orders for claim in claims):
             tx.state.questions.remove(question)
             ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
-            return _ruled(tx, member, ruling, _file(tx, member, claims, question.stamp))
+            receipt = Receipt(tx, member)
+            filing.file_claims(receipt, incoming, claims, late=False, sure=True)
+            return _ruled(receipt, ruling)
     raise Refused(_("No held mail of {name} holds a legal order.", name=member.name))
 
 
@@ -124,4 +161,4 @@ def _pardon(tx: Transaction, manager: str) -> Words:
     [(id_, (state, _result))] = pardoned.items()
     tx.games[id_].changed(state)
     ruling = _("The GM cancelled the last NMR of {name}.", name=member.name)
-    return _ruled(tx, member, ruling)
+    return _ruled(Receipt(tx, member), ruling)

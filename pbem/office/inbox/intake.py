@@ -11,6 +11,7 @@ from pbem.errors import PbemError, Refused
 from pbem.letter import LetterKind
 from pbem.mail.imap import Arrival, Batch, Folder, Position
 from pbem.office.inbox import loop_limits, routing, trust
+from pbem.office.inbox.history import Reading
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.maintenance import erase, restore
 from pbem.office.rounds import excuses
@@ -194,5 +195,8 @@ def _keep(tx: Transaction, identity: str, raw: bytes, incoming: Incoming, rule: 
     tx.unit.put_file(mail_file(identity), raw)
     tx.unit.append("seen", identity[:_SEEN_DIGITS])
     arrived, sender = incoming.stamp.arrived.isoformat(), incoming.mail.sender
-    tx.unit.append("mail", {"mail": identity, "arrived": arrived, "sender": sender, "rule": rule})
+    reading = Reading.of(incoming.readings[-1]) if incoming.readings else Reading()
+    reading.batch, reading.answers = tx.state.batches + 1, tx.answers_to(incoming.mail.message_id)
+    entry = {"mail": identity, "arrived": arrived, "sender": sender, "rule": rule}
+    tx.unit.append("mail", entry | {"reading": reading.model_dump(mode="json", exclude_none=True)})
     log.info("Mail from %r: %s", sender, rule)

@@ -14,6 +14,14 @@ def _own(tx: Transaction, incoming: Incoming) -> bool:
     return incoming.mail.sender == tx.settings.zine.address
 
 
+def _via_list(tx: Transaction, incoming: Incoming) -> bool:
+    """The one kind of automatic mail that is answered, as a member may write through a group."""
+    members = tx.codes.members_in(incoming.mail.codes) if incoming.mail.via_list else []
+    if members and not member_mail.accept_answer(tx, incoming):
+        held_mail.hold(tx, members[0], incoming, incoming.understood(tx, members[0]))
+    return bool(members)
+
+
 def _automatic(tx: Transaction, incoming: Incoming) -> bool:
     return incoming.mail.kind == Kind.AUTOMATIC
 
@@ -21,9 +29,9 @@ def _automatic(tx: Transaction, incoming: Incoming) -> bool:
 def _gm(tx: Transaction, incoming: Incoming) -> bool:
     if not trust.is_gm(tx, incoming.mail):
         return False
-    if tx.members.at(incoming.mail.sender) and not gm_mail.commands_in(tx, incoming):
-        return False  # he plays, and writes as a manager
-    gm_mail.obey(tx, incoming)
+    if gm_mail.writes_as_manager(tx, incoming):
+        return False
+    gm_mail.accept(tx, incoming)
     return True
 
 
@@ -73,10 +81,12 @@ RULES: dict[str, Callable[[Transaction, Incoming], bool]] = {
     "own": _own,
     "bounce": automatic_mail.note_bounce,
     "unsubscribe": automatic_mail.unsubscribe,
+    "via-list": _via_list,
     "automatic": _automatic,
     "gm": _gm,
     "member": _member,
     "new-address": guest_mail.confirm_new_address,
+    "answer": member_mail.accept_answer,
     "held": _held,
     "no-sender": _no_sender,
     "guest": _guest,

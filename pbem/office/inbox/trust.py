@@ -1,6 +1,6 @@
 """Who is believed. A From line is easily forged, so a mail must prove whose it is."""
 
-from pbem.office.people import subscriptions
+from pbem.office.people import confirmations, subscriptions
 from pbem.office.zine import Member, Transaction
 from pbem.reading.mail import Kind, Mail
 
@@ -44,3 +44,16 @@ def is_meant_for_us(tx: Transaction, mail: Mail) -> bool:
         or tx.codes.first(mail.codes, "question", mail.sender)
         or (mail.kind == Kind.BOUNCE and subscriptions.reader_with(tx, mail.codes))
     )
+
+
+def answering_from_elsewhere(tx: Transaction, mail: Mail) -> Member | None:
+    """The member whose question this mail replies to, though from an address that is not his.
+
+    The question went to his own address alone, so whoever has its code has read his mail.
+    """
+    for question in tx.state.questions:
+        if question.player and confirmations.is_replied_to(tx, question, mail.codes):
+            member = tx.members[question.player]
+            own_side = question.address in member.addresses and mail.sender == question.new_address
+            return member if question.topic == "held" or own_side else None
+    return None

@@ -1,8 +1,9 @@
 """A mail that has arrived, with its place in the order of arrival."""
 
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 
 from pbem.lines import Line, Origin
 from pbem.office.interpret.understanding import Understanding, understand
@@ -20,6 +21,7 @@ from pbem.settings.model import Settings
 class Incoming:
     mail: Mail
     stamp: Stamp
+    readings: list[Understanding] = field(default_factory=list)  # the last is the one acted on
 
     @classmethod
     def read(
@@ -36,10 +38,16 @@ class Incoming:
     def kept(cls, tx: Transaction, identity: str, stamp: Stamp) -> "Incoming":
         return cls.read(tx.settings, tx.unit.file(mail_file(identity)), stamp.arrived, stamp.uid)
 
-    def understood(self, tx: Transaction, member: Member | None) -> Understanding:
+    def understood(
+        self, tx: Transaction, member: Member | None, *, asked: bool = False
+    ) -> Understanding:
         """What it says if this member wrote it, or else someone who plays nowhere."""
-        games = list(tx.games.values())
-        return understand(self.mail, self.stamp.arrived, games, member.id if member else None)
+        read = partial(understand, self.mail, self.stamp.arrived, list(tx.games.values()))
+        if member:
+            self.readings.append(read(member.id, asked=asked, members_called=tx.members.called))
+        else:
+            self.readings.append(read(None, asked=asked))
+        return self.readings[-1]
 
     def without(self, numbers: Set[int]) -> "Incoming":
         lines = tuple(line for line in self.mail.lines if line.number not in numbers)
@@ -53,3 +61,8 @@ class Incoming:
     def text(self) -> str:
         """What the sender wrote, without quotes or codes."""
         return prose([line.text for line in self.new_lines])
+
+    @property
+    def body(self) -> str:
+        """The same without the subject, for passing it on."""
+        return prose([line.text for line in self.new_lines if not line.in_subject])

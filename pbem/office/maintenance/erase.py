@@ -18,7 +18,7 @@ from pbem.errors import Refused, StoreError
 from pbem.issue import Issue
 from pbem.letter import Letter, Recipient
 from pbem.office.maintenance import backups
-from pbem.office.people import members
+from pbem.office.people import mailbag, members
 from pbem.office.zine import Member, Transaction, Zine
 from pbem.office.zine.files import mail_file
 from pbem.office.zine.state import NOWHERE
@@ -83,6 +83,7 @@ def erase(tx: Transaction, address: str) -> None:
         key: one for key, one in state.exchanges.items() if key.partition(" ")[2] not in addresses
     }
     for one in addresses:
+        tx.mailbag.remove(tx.mailbag.where(address=one))
         tx.readers.pop(one, None)
         state.erased[_digest(tx, one)] = tx.now
     if member:
@@ -158,7 +159,7 @@ class _Sweep:
         for entry in tx.unit.entries("mail"):
             if entry["sender"] in self._addresses:
                 self._his.add(mail_file(entry["mail"]))
-            elif entry["rule"] in ("member", "held"):
+            elif entry["rule"] in ("member", "held", "via-list", "answer"):
                 self._managers.add(mail_file(entry["mail"]))
 
     def run(self) -> None:
@@ -179,8 +180,13 @@ class _Sweep:
     def _cleared(self, name: str, content: bytes) -> bytes:
         if name.startswith("mail/"):
             return self._mail(name, content)
+        if name.startswith(f"{mailbag.FOLDER}/") and name.endswith(".json"):
+            item = mailbag.Item.model_validate_json(content)
+            if item.address in self._addresses:
+                blank: dict[str, object] = {"address": "", "name": "", "text": "", "files": []}
+                content = item.model_copy(update=blank).model_dump_json().encode()
         batch = name.startswith("outbox/") and name.endswith(".json")
-        if batch and (b'"drafts/' in content or self._mask.finds(content)):
+        if batch and (b'"drafts/' in content or b'"quote"' in content or self._mask.finds(content)):
             letters = [self._letter(letter) for letter in _LETTERS.validate_json(content)]
             content = _LETTERS.dump_json(letters, exclude_none=True)
         elif name.startswith("drafts/") and name.endswith(".issue.json") and self._name:
@@ -203,7 +209,9 @@ class _Sweep:
             nobody = Recipient(address="", language=letter.to.language)
             blank = {"token": "", "date": letter.date, "subject": "", "priority": letter.priority}
             return Letter.model_validate(blank | {"to": nobody})
-        body = letter.body
+        body = [
+            b for b in letter.body if not (isinstance(b, Quote) and b.by and b.by == self._name)
+        ]
         if self._mask.finds(letter.model_dump_json().encode()):  # it may pass on what he wrote
             body = [block for block in body if not isinstance(block, Quote)]
         if letter.issue and not letter.record:  # a draft's list of press begins each item

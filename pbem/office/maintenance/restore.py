@@ -139,6 +139,7 @@ def _prepare(tx: Transaction, manifest: Manifest) -> None:
     if not tx.issue.draft:
         tx.round.grace = None
     skip_numbers(state, "draft")
+    skip_numbers(state, "mailbag")
 
 
 def _note_later_issues(tx: Transaction, replaced: Store) -> None:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.document import Block
-from pbem.letter import Recipient
-from pbem.office.zine import Member, Question, Transaction, say
+from pbem.office.zine import Member, Question, Stamp, Transaction, say
+from pbem.office.zine.codes import NUMBERS, number_in
+from pbem.office.zine.state import Topic
 from pbem.text import _
+
+MAX_OPEN = 20
 
 
 def ask(tx: Transaction, **facts: Any) -> Question:
@@ -15,12 +18,18 @@ def ask(tx: Transaction, **facts: Any) -> Question:
     return question
 
 
+def ask_member(
+    tx: Transaction, member: Member, topic: Topic, stamp: Stamp, **facts: Any
+) -> Question:
+    """Of many open questions on one topic, the first ones and the latest stay."""
+    his = [q for q in tx.state.questions if (q.topic, q.player) == (topic, member.id)]
+    if len(his) >= MAX_OPEN:
+        tx.state.questions.remove(his[MAX_OPEN // 2])
+    return ask(tx, topic=topic, address=member.addresses[0], player=member.id, stamp=stamp, **facts)
+
+
 def code_for(tx: Transaction, question: Question) -> str:
     return tx.codes.make("question", question.address, question.number)
-
-
-def with_question(tx: Transaction, to: Recipient, question: Question) -> Recipient:
-    return to.model_copy(update={"codes": (code_for(tx, question), *to.codes)})
 
 
 def how_to_confirm() -> list[Block]:
@@ -33,11 +42,14 @@ def answered(
     """Only a direct reply answers: later in the thread, "yes" may mean anything."""
     for question in tx.state.questions:
         his = member and question.player == member.id and question.topic != "address"
-        if (his or question.address == sender) and tx.codes.first(
-            codes[:1], "question", question.address, question.number
-        ):
+        if (his or question.address == sender) and is_replied_to(tx, question, codes):
             return question
     return None
+
+
+def is_replied_to(tx: Transaction, question: Question, codes: Sequence[str]) -> bool:
+    named = bool(codes) and number_in(codes[0]) == question.number % NUMBERS
+    return named and bool(tx.codes.first(codes[:1], "question", question.address, question.number))
 
 
 def held_orders(tx: Transaction) -> list[Question]:

@@ -108,7 +108,8 @@ def seat(tx: Transaction, game: RunningGame, applications: Sequence[Application]
     game.changed()
     for application in applications:
         welcome(tx, game, tx.members.at(application.address) or _register(tx, application))
-    post_notices(tx, game, notices)
+    for notice in notices:
+        post_notice(tx, game, notice)
 
 
 def seat_admitted(tx: Transaction) -> None:
@@ -173,13 +174,11 @@ def welcome(tx: Transaction, game: RunningGame, member: Member) -> None:
     )
 
 
-def post_notices(tx: Transaction, game: RunningGame, notices: Iterable[Notice]) -> None:
-    for notice in notices:
-        member = tx.members[notice.to]
-        title = [Heading(text=game.title)] if len(tx.games_of(member)) > 1 else []
-        body = [*wording.hello(member.name), *title, *notice.body, *wording.deadline(tx)]
-        to = tx.to_member(member)
-        tx.post(to, LetterKind.GAME_NOTICE, notice.subject, body, names_deadline=True)
+def post_notice(tx: Transaction, game: RunningGame, notice: Notice) -> None:
+    member = tx.members[notice.to]
+    title = [Heading(text=game.title)] if len(tx.games_of(member)) > 1 else []
+    body = [*wording.hello(member.name), *title, *notice.body, *wording.deadline(tx)]
+    tx.post(tx.to_member(member), LetterKind.GAME_NOTICE, notice.subject, body, names_deadline=True)
 
 
 def leave(tx: Transaction, game: RunningGame, player: PlayerId) -> None:
@@ -198,8 +197,8 @@ def let_go(tx: Transaction) -> None:
             if game.plays(player):
                 game.rules.leave(game.state, player)
                 game.changed()
-            game.book.take(player)
-            game.late_book.take(player)
+            for book in game.books():
+                book.remove(book.rows(player))
 
 
 def news_of(tx: Transaction, application: Application) -> Words:

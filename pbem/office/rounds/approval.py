@@ -34,7 +34,8 @@ def approve(tx: Transaction, number: int | None = None) -> int:
     members.let_go(tx)
     for game in played:
         game.begin_next_turn()
-    tx.press.remove(tx.press_for(tx.issue.number))
+    tx.press.remove(tx.press.where(issue=tx.issue.number))
+    tx.mailbag.remove(tx.mailbag.where(in_draft=True))
     tx.state.questions = [q for q in tx.state.questions if q.issue >= tx.issue.number]
     tx.state.issue = IssueState(number=tx.issue.number + 1)
     tx.state.round = RoundState(

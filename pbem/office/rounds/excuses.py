@@ -1,11 +1,21 @@
 """Who is spared an NMR although his order is missing. `games/` gives the NMRs themselves."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
+from pbem.office.interpret.understanding import Understanding
 from pbem.office.rounds import orders
 from pbem.office.zine import Member, Transaction
 from pbem.office.zine.state import Excuse
+
+
+def tried_games(
+    tx: Transaction, member: Member, understood: Understanding, *, late: bool = False
+) -> list[str]:
+    """A try for a later issue excuses nothing now."""
+    now = [claim for claim in understood.claims if (claim.issue or 0) <= tx.issue.number + late]
+    return replace(understood, claims=now).tries(tx.games_of(member))
 
 
 def note_try(

@@ -1,11 +1,11 @@
-"""Decides whether an order is late, and files it in its game's book."""
+"""Whose order is missing, whose is late, and how a late one is admitted after all."""
 
 from datetime import datetime
-from typing import Any
 
 from pbem.games.contract import PlayerId
 from pbem.office.people import members
-from pbem.office.zine import Member, RunningGame, Stamp, Transaction
+from pbem.office.zine import Member, RunningGame, Transaction
+from pbem.office.zine.state import StoredOrder
 
 
 def missing(tx: Transaction) -> list[Member]:
@@ -37,13 +37,10 @@ def is_late(tx: Transaction, member: Member, arrived: datetime) -> bool:
     return member.id not in round_.graced or bool(round_.grace and arrived > round_.grace.until)
 
 
-def file_order(
-    tx: Transaction, game: RunningGame, player: PlayerId, slot: str, order: Any, stamp: Stamp
-) -> bool:
-    """For an order that is in time. False if a later one stands."""
-    if counts := game.book.file(player, slot, order, stamp):
-        members.post_notices(tx, game, game.rules.notices(game.round, player, order))
-    return counts
+def post_notices(tx: Transaction, game: RunningGame, row: StoredOrder) -> None:
+    """For an order that has come to stand in this turn."""
+    for notice in game.rules.notices(game.round, row.player, game.book.order(row)):
+        members.post_notice(tx, game, notice)
 
 
 def games_with_late_order(tx: Transaction, player: PlayerId) -> list[RunningGame]:
@@ -58,6 +55,12 @@ def late_players(tx: Transaction) -> list[PlayerId]:
 
 def admit_late_orders(tx: Transaction, player: PlayerId) -> bool:
     """False if none of them counts, as later ones stand."""
-    late = [(game, order) for game in tx.games.values() for order in game.late_book.take(player)]
-    counted = [file_order(tx, game, *order) for game, order in late]
-    return any(counted)
+    counted = False
+    for game in tx.games.values():
+        rows = game.late_book.rows(player)
+        for row in rows:
+            game.book.take_over(row, game.late_book)
+        for row in filter(game.book.stands, rows):
+            post_notices(tx, game, row)
+            counted = True
+    return counted

@@ -1,87 +1,83 @@
-"""Files the orders found in a mail, and tells the manager what was understood and what stands."""
+"""The one reply to a member's mail. It begins with what he must know, and what he must do."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
 
-from pbem.document import Block, Heading, Specimen
+from pbem.document import Block, Bullets, Heading
 from pbem.letter import LetterKind
-from pbem.office.interpret.claims import Claim
 from pbem.office.people import confirmations
-from pbem.office.rounds import orders
-from pbem.office.zine import Member, Question, Stamp, Transaction, say, wording
-from pbem.text import Moment, _
+from pbem.office.zine import Member, Question, RunningGame, Transaction, say, wording
+from pbem.office.zine.codes import number_for
+from pbem.text import _
 
 
-def file_claims(
-    tx: Transaction, member: Member, claims: Sequence[Claim], stamp: Stamp, *, late: bool
-) -> list[Block]:
-    blocks: list[Block] = []
-    several = len(tx.games_of(member)) > 1
-    for claim in claims:
-        game, finding = claim.games[0], claim.finding
-        if several and len(claim.games) == 1 and Heading(text=game.title) not in blocks:
-            blocks.append(Heading(text=game.title))
-        for slot, order in finding.orders.items():
-            if late:
-                counts = game.late_book.file(member.id, slot, order, stamp)
-            else:
-                counts = orders.file_order(tx, game, member.id, slot, order, stamp)
-            blocks += game.describe(member.id, order)
-            if not counts:
-                blocks += say(_("But you have sent a later order, and that one stands."))
-        if finding.problem:
-            blocks += say(finding.problem)
-        blocks += finding.details
-    return blocks
+@dataclass
+class Receipt:
+    """Its parts are collected while the mail takes effect, and printed in this order."""
 
+    tx: Transaction
+    member: Member
+    questions: list[tuple[Question, list[Block]]] = field(default_factory=list)
+    news: list[Block] = field(default_factory=list)  # a sentence for each thing that changed
+    problems: list[Block] = field(default_factory=list)
+    counted: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by game
+    rest: list[Block] = field(default_factory=list)
+    undoes: str = ""  # the identity of the mail that an `UNDO` in reply would take back
 
-def explain_lateness(tx: Transaction, member: Member, stamp: Stamp, *, late: bool) -> list[Block]:
-    """For a mail that holds an order. The GMs hear of it while they can still accept it."""
-    issue = tx.issue.number
-    if not late:
-        if stamp.arrived >= tx.round.opened or issue == tx.state.first_issue:
-            return []
-        return say(
-            _("This came too late for the last issue, and counts for issue {issue}.", issue=issue)
+    def tell(self, *blocks: Block) -> None:
+        self.news += [block for block in blocks if block not in self.news]
+
+    def send(self, in_reply_to: str | None = None) -> None:
+        tx, member, games = self.tx, self.member, self.tx.games_of(self.member)
+        question, asking = self.questions[0] if self.questions else (None, [])
+        body = [*asking, *self.news]
+        if games:
+            body += [*self._what_to_do(games), *wording.deadline(tx)]
+        body += self.problems
+        if standing := wording.by_game(games, self._standing):
+            body += [Heading(text=_("Where you stand")), *standing]
+        self._post([*body, *self.rest], question, in_reply_to, names_deadline=bool(games))
+        for question, asking in self.questions[1:]:  # one yes must not mean two things
+            Receipt(tx, member)._post(asking, question, None, names_deadline=False)
+
+    def _standing(self, game: RunningGame) -> list[Block]:
+        return list(game.rules.receipt(game.round, self.member.id, self.counted[game.id]))
+
+    def _what_to_do(self, games: list[RunningGame]) -> list[Block]:
+        tx, issue = self.tx, self.tx.issue.number
+        failed = say(_("Not all of your mail counted. Please read why below, and write again."))
+        blocks = failed if self.problems else []
+        if tx.issue.draft:
+            return blocks
+        if owed := [debt for game in games for debt in game.owed(self.member.id)]:
+            needed = _("For issue {issue} we still need this from you:", issue=issue)
+            return [*blocks, *say(needed), Bullets(items=owed)]
+        if blocks or self.questions:
+            return blocks + say(
+                _(
+                    "Until then, what you see under “Where you stand” holds for issue {issue}.",
+                    issue=issue,
+                )
+            )
+        return say(_("You are all set for issue {issue}, and need not do anything.", issue=issue))
+
+    def _post(
+        self,
+        body: list[Block],
+        asks: Question | None,
+        in_reply_to: str | None,
+        names_deadline: bool,
+    ) -> None:
+        tx, member = self.tx, self.member
+        codes = [confirmations.code_for(tx, asks)] if asks else []
+        if self.undoes:
+            codes.append(tx.codes.make("receipt", member.id, number_for(self.undoes)))
+        tx.post(
+            tx.to_member(member, *codes),
+            LetterKind.CONFIRMATION if asks else LetterKind.RECEIPT,
+            _("Please confirm") if asks else _("Receipt"),
+            [*wording.hello(member.name), *body],
+            in_reply_to=in_reply_to,
+            names_deadline=names_deadline,
         )
-    if orders.is_frozen_gm(tx, member):
-        return say(_("You have seen this round's draft, so your order counts for the next round."))
-    games = orders.games_with_late_order(tx, member.id)
-    caveats = say(*filter(None, (game.rules.never_carried_over for game in games)))
-    if tx.issue.draft:
-        note = _(
-            "An order from {name} did not make it into the draft. It arrived on {arrived}, and "
-            "counts for the next round unless you reply with this command:",
-            name=member.name,
-            arrived=Moment(at=stamp.arrived),
-        )
-        command = Specimen(lines=[_("ACCEPT {name}", name=member.name)])
-        tx.tell_gms(LetterKind.LATE_ORDER, _("A late order"), [*say(note), command, *caveats])
-    if games and len(caveats) == len(games):
-        return caveats
-    general = say(
-        _(
-            "This is too late for issue {issue}. Unless the GM accepts it, it is your order "
-            "for the next round.",
-            issue=issue,
-        )
-    )
-    return [*general, *caveats]
-
-
-def send_receipt(
-    tx: Transaction,
-    member: Member,
-    body: list[Block],
-    in_reply_to: str | None = None,
-    asks: Question | None = None,
-) -> None:
-    to, plays = tx.to_member(member), bool(tx.games_of(member))
-    blocks = [*wording.hello(member.name), *body]
-    if plays:
-        blocks += [Heading(text=_("Where you stand")), *wording.standing(tx, member)]
-        blocks += wording.deadline(tx)
-    if asks:
-        to = confirmations.with_question(tx, to, asks)
-    kind = LetterKind.CONFIRMATION if asks else LetterKind.RECEIPT
-    subject = _("Please confirm") if asks else _("Receipt")
-    tx.post(to, kind, subject, blocks, in_reply_to=in_reply_to, names_deadline=plays)

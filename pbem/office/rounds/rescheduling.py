@@ -27,8 +27,10 @@ def set_deadline(tx: Transaction, deadline: datetime) -> None:
 
 def admit_everything_late(tx: Transaction) -> None:
     """Nothing is late any more once the deadline has moved, or the zine is paused."""
-    for player in orders.late_players(tx):
-        orders.admit_late_orders(tx, player)
+    late = (row.player for game in tx.games.values() for row in game.late_book.rows())
+    for player in dict.fromkeys(late):
+        if not orders.is_frozen_gm(tx, tx.members[player]):
+            orders.admit_late_orders(tx, player)
     press.admit_late_press(tx)
     for game in tx.games.values():
         game.book.excuses |= game.late_book.excuses | game.book.excuses

@@ -1,25 +1,29 @@
-"""The mail that has come, and how it is read."""
+"""The mail that has come, and what was made of it."""
 
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from pbem.document import Block
 from pbem.lines import Line, Origin
 from pbem.office.inbox import trust
-from pbem.office.inbox.handlers import gm_mail
+from pbem.office.inbox.gm_commands import commands_in
+from pbem.office.inbox.history import Reading
 from pbem.office.interpret import obstacles
+from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
-from pbem.office.zine import Member, Transaction, say
+from pbem.office.zine import Member, Transaction
 from pbem.office.zine.files import mail_file
 from pbem.reading import read_mail
 from pbem.reading.mail import Kind
 from pbem.text import Words, _
 
 _MOST_LINES = 400
-_MOST_FINDINGS = 50
+_MOST_SEARCHED = 1_000  # letters; a mail's answers are among the first of its commit
 _LONGEST_HEAD = 65_536  # bytes
 _ORIGINS = {
     Origin.NEW: _("plain text"),
@@ -38,6 +42,7 @@ class StoredMail:
     sender: str
     member: Member | None
     rule: str  # the one in `routing.RULES` that took it, or "set-aside"
+    _reading: dict[str, Any] | None  # mail from store format 1 has none
     _folder: Path
     _sealed: bool  # the GM plays, and a subject may be an order
 
@@ -60,13 +65,14 @@ class StoredMail:
 
 
 @dataclass
-class Reading:
+class Explanation:
     found: list[Words] = field(default_factory=list)  # gives no order away
-    details: list[Block] = field(default_factory=list)
+    details: list[Block] = field(default_factory=list)  # the answer that he got
     lines: list[tuple[Line, Words, bool]] = field(
         default_factory=list
     )  # with label and whether it counts
     left_out: int = 0
+    anew: bool = False  # nothing was stored with the mail, so it has been read again
 
 
 def all_mail(tx: Transaction) -> list[StoredMail]:
@@ -78,6 +84,7 @@ def all_mail(tx: Transaction) -> list[StoredMail]:
             sender=entry["sender"],
             member=tx.members.at(entry["sender"]),
             rule=entry["rule"],
+            _reading=entry.get("reading"),
             _folder=tx.zine.store.folder,
             _sealed=tx.settings.zine.gm_plays,
         )
@@ -85,53 +92,34 @@ def all_mail(tx: Transaction) -> list[StoredMail]:
     ]
 
 
-def reading_of(tx: Transaction, kept: StoredMail) -> Reading:
+def reading_of(tx: Transaction, kept: StoredMail) -> Explanation:
     """With `gm_plays`, it holds nothing that could give an order away."""
     incoming = Incoming.read(tx.settings, kept.file.read_bytes(), kept.arrived, 0)
-    mail, understood = incoming.mail, Understanding()
-    member = trust.claimed_member(tx, mail)
-    player = member.id if member else None
-    commands = []
-    if kept.rule == "gm":
-        commands = [command.name for command in gm_mail.commands_in(tx, incoming)]
-    elif mail.kind == Kind.PERSONAL:
-        understood = incoming.understood(tx, member)
-        commands = [command.name for command in understood.commands]
-    reading = Reading(_summary(understood, commands))
-    reading.found += map(obstacles.explain, mail.obstacles)
-    reading.found += (_("Not delivered to {address}", address=a) for a in mail.failed_recipients)
-    del reading.found[_MOST_FINDINGS:]
+    mail, stored = incoming.mail, kept._reading
+    reading = _read_anew(tx, kept, incoming) if stored is None else Reading.model_validate(stored)
+    shown = Explanation(
+        [*reading.found, *map(obstacles.explain, mail.obstacles)], anew=stored is None
+    )
+    failed = mail.failed_recipients[:_MOST_LINES]
+    shown.found += (_("Not delivered to {address}", address=address) for address in failed)
     if tx.settings.zine.gm_plays:
-        # Even a game's label can give an order away, as when it says "same again".
-        return reading
-    for claim in understood.claims[:_MOST_FINDINGS]:
-        assert player, "only a player's lines are offered to the games"
-        game, finding = claim.games[0], claim.finding
-        for order in finding.orders.values():
-            reading.details += game.describe(player, order)
-        reading.details += [*(say(finding.problem) if finding.problem else ()), *finding.details]
-    reading.details += say(*(one for one in understood.troubles if one not in reading.found))
+        return shown  # even a game's label can give an order away, as when it says "same again"
+    letters = (one.letter for one in tx.outbox.since(reading.batch)) if reading.answers else ()
+    for letter in islice(letters, _MOST_SEARCHED):
+        if letter.token in reading.answers:
+            shown.details += letter.body
     written = [line for line in mail.lines if line.text.strip()]
-    reading.left_out = len(written[_MOST_LINES:])
+    shown.left_out = len(written[_MOST_LINES:])
     for line in written[:_MOST_LINES]:
-        label = understood.labels.get(line.number)
-        reading.lines.append((line, label or _ORIGINS[line.origin], label is not None))
-    return reading
+        label = reading.label(line.number)
+        shown.lines.append((line, label or _ORIGINS[line.origin], label is not None))
+    return shown
 
 
-def _summary(understood: Understanding, commands: list[str]) -> list[Words]:
-    found: list[Words] = []
-    for claim in understood.claims:
-        game = claim.games[0].title
-        if claim.finding.orders:
-            found.append(_("An order for {game}", game=game))
-        elif claim.finding.problem:
-            found.append(_("Something for {game} that was refused or questioned", game=game))
-        else:
-            found.append(_("A question about {game}", game=game))
-    if understood.press:
-        found.append(_("Press for the issue"))
-    if understood.answer is not None:
-        found.append(_("The answer yes") if understood.answer else _("The answer no"))
-    found += (_("The command “{name}”", name=name) for name in commands)
-    return [words for index, words in enumerate(found[:_MOST_LINES]) if words not in found[:index]]
+def _read_anew(tx: Transaction, kept: StoredMail, incoming: Incoming) -> Reading:
+    if kept.rule == "gm":
+        commands = [Command(command.name) for command in commands_in(tx, incoming)]
+        return Reading.of(Understanding(commands=commands))
+    if incoming.mail.kind != Kind.PERSONAL:
+        return Reading()
+    return Reading.of(incoming.understood(tx, trust.claimed_member(tx, incoming.mail)))

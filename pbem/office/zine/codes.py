@@ -13,7 +13,18 @@ from pbem.office.zine.readers import Reader
 from pbem.office.zine.state import Member, ZineState
 from pbem.office.zine.tables import Members
 
-Role: TypeAlias = Literal["member", "gm", "draft", "question", "guest", "reader"]
+Role: TypeAlias = Literal[
+    "member",
+    "gm",
+    "draft",
+    "question",
+    "guest",
+    "reader",
+    "receipt",
+    "mailbag",
+    "answer",
+    "message",
+]
 
 _PREFIX = "PB-"
 _NUMBER_LETTERS = 4
@@ -32,6 +43,11 @@ def number_in(code: str) -> int:
     return sum(CODE_LETTERS.index(letter) * _BASE**place for place, letter in enumerate(letters))
 
 
+def number_for(identity: str) -> int:
+    """The number that stands for a mail in a code. With no mail, it is one that no code has."""
+    return int(identity, 16) % NUMBERS if identity else -1
+
+
 class Codes:
     def __init__(self, state: ZineState, members: Members) -> None:
         self._state, self._members = state, members
@@ -46,6 +62,11 @@ class Codes:
         return next(
             (code for code in codes if self.latest([code], role, holder, number) >= 0), None
         )
+
+    def number(self, codes: Iterable[str], role: Role, holder: str) -> int | None:
+        """What the first valid one of the codes points to."""
+        code = self.first(codes, role, holder)
+        return number_in(code) if code else None
 
     def latest(
         self, codes: Iterable[str], role: Role, holder: str, number: int | None = None

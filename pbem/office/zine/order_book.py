@@ -1,6 +1,6 @@
 """The orders that have been filed for one turn of one game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
@@ -12,10 +12,19 @@ from pbem.games.contract import Filed, PlayerId
 from pbem.office.zine.state import Excuse, Stamp, StoredOrder
 from pbem.office.zine.tables import Rows
 
+_MOST_KEPT = 10  # in one slot
+
+
+def _recency(row: StoredOrder) -> tuple[Stamp, int]:
+    return row.stamp, row.number
+
 
 @dataclass(eq=False)
 class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
-    """By player and slot, as a game sees them. Late orders have a book of their own."""
+    """A game sees it as the standing orders by player and slot.
+
+    It also keeps the orders that were replaced, for `UNDO`, and those that wait for a yes.
+    """
 
     game: str
     turn: int
@@ -27,42 +36,68 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
     _zone: tzinfo
 
     def __getitem__(self, player: PlayerId) -> Mapping[str, Filed[Any]]:
+        if not (standing := self.standing(player)):
+            raise KeyError(player)
         return {
-            slot: Filed(self._order(row), row.stamp.arrived.astimezone(self._zone))
-            for slot, row in self._rows[player].items()
+            slot: Filed(self.order(row), row.stamp.arrived.astimezone(self._zone))
+            for slot, row in standing.items()
         }
 
     def __iter__(self) -> Iterator[PlayerId]:
-        return iter(self._rows)
+        return filter(self.standing, self._rows)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return sum(1 for _player in self)
 
-    def file(self, player: PlayerId, slot: str, order: BaseModel, stamp: Stamp) -> bool:
-        """False if a later order stands in that slot."""
-        slots, content = self._rows.setdefault(player, {}), order.model_dump(mode="json")
-        if slot not in slots:
-            place = {"game": self.game, "turn": self.turn, "late": self.late, "player": player}
-            row = {"number": self._count("order"), "slot": slot, "stamp": stamp, "order": content}
-            slots[slot] = self._table.insert(StoredOrder.model_validate(place | row))
-        elif slots[slot].stamp > stamp:
-            return False
-        else:
-            self._table.update(slots[slot], stamp=stamp, order=content)
-        return True
+    def rows(self, *players: PlayerId) -> list[StoredOrder]:
+        """Of these players, or of all."""
+        return [row for player in players or self._rows for row in self._rows.get(player, ())]
 
-    def take(self, *players: PlayerId) -> list[tuple[PlayerId, str, Any, Stamp]]:
-        """Removes their orders, and returns each as `file` would take it."""
-        rows = [row for player in players for row in self._rows.pop(player, {}).values()]
-        self._table.remove(rows)
-        return [(row.player, row.slot, self._order(row), row.stamp) for row in rows]
+    def standing(self, player: PlayerId) -> dict[str, StoredOrder]:
+        return {row.slot: row for row in sorted(self.rows(player), key=_recency) if not row.waits}
 
-    def _order(self, row: StoredOrder) -> BaseModel:
+    def stands(self, row: StoredOrder) -> bool:
+        return self.standing(row.player).get(row.slot) is row
+
+    def is_newest(self, row: StoredOrder) -> bool:
+        """Whether it stands, or would after a yes."""
+        standing = self.standing(row.player).get(row.slot)
+        return standing is None or _recency(row) >= _recency(standing)
+
+    def doubtful(self, *players: PlayerId) -> list[StoredOrder]:
+        """Those that count or wait, but not those that a later order has settled."""
+        return [row for row in self.rows(*players) if row.doubt and self.is_newest(row)]
+
+    def order(self, row: StoredOrder) -> Any:
         return self._order_type.model_validate(row.order)
 
+    def file(
+        self, player: PlayerId, slot: str, order: BaseModel, stamp: Stamp, **more: object
+    ) -> StoredOrder:
+        """`more` sets the row's other fields."""
+        spare = [row for row in self.rows(player) if row.slot == slot and not self.stands(row)]
+        self.remove(sorted(spare, key=_recency)[: 1 - _MOST_KEPT])
+        place = {"game": self.game, "turn": self.turn, "late": self.late, "player": player}
+        fields = {"slot": slot, "stamp": stamp, "order": order.model_dump(mode="json")}
+        row = StoredOrder.model_validate({"number": self._count("order")} | place | fields | more)
+        self._rows.setdefault(player, []).append(self._table.insert(row))
+        return row
+
+    def take_over(self, row: StoredOrder, source: "OrderBook", **changes: object) -> None:
+        """Moves an order here from its book, which may be this one, and changes its fields."""
+        source._rows[row.player].remove(row)
+        self._rows.setdefault(row.player, []).append(row)
+        self._table.update(row, turn=self.turn, late=self.late, **changes)
+
+    def remove(self, rows: Iterable[StoredOrder]) -> None:
+        gone = list(rows)
+        for row in gone:
+            self._rows[row.player].remove(row)
+        self._table.remove(gone)
+
     @cached_property
-    def _rows(self) -> dict[PlayerId, dict[str, StoredOrder]]:
-        rows: dict[PlayerId, dict[str, StoredOrder]] = {}
+    def _rows(self) -> dict[PlayerId, list[StoredOrder]]:
+        rows: dict[PlayerId, list[StoredOrder]] = {}
         for row in self._table.where(game=self.game, turn=self.turn, late=self.late):
-            rows.setdefault(row.player, {})[row.slot] = row
+            rows.setdefault(row.player, []).append(row)
         return rows

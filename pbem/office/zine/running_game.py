@@ -1,6 +1,8 @@
 """A game of this zine: its rules, with its stored life, turn, standings and order books."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import Any
@@ -11,12 +13,14 @@ from tinydb.table import Table
 
 from pbem.document import Block
 from pbem.errors import Refused, SettingsError
-from pbem.games.contract import AnyGame, PlayerId, Round
+from pbem.games.contract import AnyGame, Filed, PlayerId, Round
 from pbem.office.zine.order_book import OrderBook
 from pbem.office.zine.state import IssueState, RoundState, StoredGame, StoredOrder, ZineState
 from pbem.office.zine.tables import Rows
 from pbem.parsing.names import fold
 from pbem.text import Words
+
+MOST_AHEAD = 3  # issues, for which orders can be sent in advance
 
 
 class RunningGame:
@@ -50,7 +54,19 @@ class RunningGame:
 
     def round_of(self, player: PlayerId, issue: int | None = None) -> Round[Any, Any]:
         """For reading his mail. His late orders, and those up to that issue, count as standing."""
-        return self.round
+        ahead = min(max((issue or 0) - self._zine.issue.number, 0), MOST_AHEAD)
+        his: dict[str, Filed[Any]] = {}
+        for book in self.books()[: 2 + ahead]:
+            his |= book.get(player, {})
+        return replace(self.round, orders=ChainMap({player: his} if his else {}, self.book))  # type: ignore[arg-type]
+
+    def books(self) -> list[OrderBook]:
+        """This turn's, the late one, and those of the turns that can be ordered ahead."""
+        return [self.book, self.late_book, *self._ahead]
+
+    def book_for(self, issue: int) -> OrderBook:
+        """Of a later issue."""
+        return self._ahead[issue - self._zine.issue.number - 1]
 
     @cached_property
     def players(self) -> Mapping[PlayerId, bool]:
@@ -84,14 +100,18 @@ class RunningGame:
 
     def begin_next_turn(self) -> None:
         """For when the state holds this turn's results. Late orders become the next turn's."""
-        self.book.take(*self.book)
-        late, stored = self.late_book.take(*self.late_book), self.stored
+        self.book.remove(self.book.rows())
+        next_book, stored = self._ahead[0], self.stored
+        for book in (next_book, self.late_book):
+            for row in book.rows():
+                order, plays = book.order(row), self.plays(row.player)
+                kept = self.rules.carry_over(self.state, row.player, order) if plays else None
+                if kept is None:
+                    book.remove([row])
+                else:
+                    next_book.take_over(row, book, order=kept.model_dump(mode="json"))
         stored.turn, stored.excuses, stored.late_excuses = stored.turn + 1, stored.late_excuses, {}
         self._open_books()
-        for player, slot, order, stamp in late:
-            kept = self.rules.carry_over(self.state, player, order) if self.plays(player) else None
-            if kept is not None:
-                self.book.file(player, slot, kept, stamp)
 
     def save(self, table: Table) -> None:
         """A game that has never changed is not stored, so its settings can still be corrected."""
@@ -103,6 +123,8 @@ class RunningGame:
         rest = self._orders, self._zine.count, self.rules.order_type, self.zone
         self.book = OrderBook(self.id, stored.turn, False, stored.excuses, *rest)
         self.late_book = OrderBook(self.id, stored.turn, True, stored.late_excuses, *rest)
+        turns = range(stored.turn + 1, stored.turn + 1 + MOST_AHEAD)
+        self._ahead = [OrderBook(self.id, turn, False, {}, *rest) for turn in turns]
 
 
 def load_games(

@@ -13,6 +13,7 @@ from pbem.games.contract import PlayerId
 from pbem.text import Language, Words
 
 Phase: TypeAlias = Literal["open", "grace", "draft", "paused"]
+Topic: TypeAlias = Literal["held", "guest", "resign", "address", "doubtful", "message", "mailbag"]
 Life: TypeAlias = Literal["forming", "running", "resting", "finished"]
 # Why a manager without an order gets no NMR.
 Excuse: TypeAlias = Literal["refused", "unreadable", "set-aside", "held", "unwarned", "ruling"]
@@ -45,10 +46,16 @@ class Member(Row, frozen=True):
     attachments: bool = True
     code_series: int = 0  # raised to void all his codes
     bounced_in: int | None = None  # the issue being prepared when his mail last bounced
+    messages_off: bool = False
+    no_messages_from: list[PlayerId] = []
 
     @property
     def id(self) -> PlayerId:
         return f"m{self.number}"
+
+    @property
+    def erased(self) -> bool:
+        return self.addresses[0].endswith(NOWHERE)
 
 
 class StoredGame(BaseModel):
@@ -71,6 +78,9 @@ class StoredOrder(Row, frozen=True):
     slot: str
     stamp: Stamp
     order: GameData
+    mail: str = ""  # the identity of the mail that brought it
+    doubt: str = ""  # if it is doubtful: his own words around it
+    waits: bool = False  # it counts only after his yes
 
 
 class Press(Row, frozen=True):
@@ -80,6 +90,17 @@ class Press(Row, frozen=True):
     player: PlayerId
     text: str
     stamp: Stamp
+    mail: str = ""  # the identity of the mail that brought it
+    withdrawn_by: str = ""  # likewise; it is kept in case that mail is taken back
+
+
+class UnsentItem(Row, frozen=True):
+    """An item of the mailbag that the GM has yet to get."""
+
+    address: str
+    content: str  # a hash, so that the same text waits only once
+    sealed_until: int  # the issue whose round must have closed first
+    in_draft: bool = False
 
 
 class GameSection(BaseModel):
@@ -160,12 +181,13 @@ class Question(BaseModel):
     """Something that happens only if one address answers yes."""
 
     number: int
-    topic: Literal["held", "guest", "resign", "address"]
+    topic: Topic
     address: str
     issue: int
     stamp: Stamp
     player: PlayerId | None = None
-    mail: str = ""  # the identity of the held mail
+    mail: str = ""  # the identity of the mail that is asked about
+    to: PlayerId = ""  # whom a message is for
     tried: list[str] = []  # the games in which the held mail tries to order
     excused: bool = False  # that try has been counted, and counts only once
     games: list[str] = []  # the games to resign from
@@ -230,6 +252,7 @@ class ZineState(BaseModel):
     set_aside: list[SetAside] = []
     positions: dict[str, tuple[int, int]] = {}  # UIDVALIDITY and last UID, by folder
     failures_cleared: datetime | None = None  # the GM has dealt with failed mail up to here
+    mailbag_sent: datetime | None = None  # when the GM last got its daily mail
     alarms: list[str] = []  # troubles that the GMs have been told of
     restored: Restored | None = None
     held_batches: int = 0  # those up to this one came from a backup, and wait for the GM

@@ -9,6 +9,7 @@ from tinydb.table import Document, Table
 
 from pbem.games.contract import PlayerId
 from pbem.office.zine.state import Member, Row
+from pbem.parsing.names import Names
 
 R = TypeVar("R", bound=Row)
 
@@ -71,10 +72,21 @@ class Members(Rows[Member]):
     def at(self, address: str) -> Member | None:
         return self.numbered(self._numbers[address]) if address in self._numbers else None
 
+    def called(self, name: str) -> tuple[PlayerId, ...]:
+        """Those whom a name fits best, as a first name or a slip of the pen may."""
+        match = self._names.match(name)
+        found = [one for one in self.all() if one.name in match.names] if match else []
+        return tuple(member.id for member in found if not member.erased)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(member.name for member in self.all())
+
     def set_addresses(self, member: Member, addresses: list[str]) -> None:
         for address in member.addresses:
             self._numbers.pop(address, None)
         self.update(member, addresses=addresses)
+        self.__dict__.pop("_names", None)  # he may be new, or about to be renamed
         self._numbers.update(dict.fromkeys(addresses, member.number))
 
     @cached_property

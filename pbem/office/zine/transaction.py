@@ -23,6 +23,7 @@ from pbem.office.zine.state import (
     Press,
     RoundState,
     StoredOrder,
+    UnsentItem,
     ZineState,
 )
 from pbem.office.zine.tables import Members, Rows
@@ -66,6 +67,7 @@ class Transaction:
         state.applications = [entry for entry in state.applications if entry.game in zine.games]
         self.members = Members(unit.table("members"))
         self.press = Rows(unit.table("press"), Press)
+        self.mailbag = Rows(unit.table("mailbag"), UnsentItem)
         orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
         self.games = load_games(zine.games, unit.table("games"), state, orders, zone)
         self.codes = Codes(state, self.members)
@@ -86,7 +88,7 @@ class Transaction:
 
     def press_for(self, issue: int) -> list[Press]:
         """In the order in which it was sent."""
-        return sorted(self.press.where(issue=issue), key=lambda press: press.stamp)
+        return sorted(self.press.where(issue=issue, withdrawn_by=""), key=lambda press: press.stamp)
 
     # People
 
@@ -158,6 +160,10 @@ class Transaction:
             priority=priority,
         )
         self._letters.append(letter)
+
+    def answers_to(self, message_id: str | None) -> list[str]:
+        """The tokens of the letters that have been posted in reply to that mail."""
+        return [one.token for one in self._letters if message_id and one.in_reply_to == message_id]
 
     def repost(self, letters: Iterable[Letter]) -> None:
         self._letters += letters

@@ -15,7 +15,7 @@ from pbem.web.request_context import current, done, leaf, not_found, page, way_b
 
 _GROUPS = (
     (_("Editorial and press"), "editorial cut edit"),
-    (_("Orders and NMRs"), "enter accept release excuse pardon"),
+    (_("Orders and NMRs"), "enter accept release discard excuse pardon"),
     (_("The calendar"), "deadline reopen pause resume"),
     (_("People"), "admit reject replace remove erase"),
     (_("The post"), "announce resend retry dismiss reread"),

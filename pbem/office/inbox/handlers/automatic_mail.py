@@ -26,9 +26,9 @@ def note_bounce(tx: Transaction, incoming: Incoming) -> bool:
 def unsubscribe(tx: Transaction, incoming: Incoming) -> bool:
     """False unless it is the mail of a List-Unsubscribe button, from whatever address."""
     mail = incoming.mail
-    if not re.fullmatch(rf"UNSUBSCRIBE {CODE.pattern}", mail.subject.strip().upper()):
-        return False
-    reader = subscriptions.reader_with(tx, CODE.findall(mail.subject.upper()))
+    # Gateways put tags such as [EXTERN] around a subject.
+    codes = re.findall(rf"\bUNSUBSCRIBE\s+({CODE.pattern})", mail.subject.upper())
+    reader = subscriptions.reader_with(tx, codes)
     if reader:
         news = subscriptions.unsubscribe(tx, reader.address)
         if mail.kind == Kind.PERSONAL:

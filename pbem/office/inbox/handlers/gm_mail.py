@@ -1,142 +1,152 @@
-"""A GM's commands by mail."""
+"""A GM's mail: his commands, his answers to the mailbag, and the one reply to it."""
 
-import re
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import dataclass
 
 from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind
-from pbem.lines import Line, Origin
 from pbem.office.gm import actions, review
-from pbem.office.gm.action import Action
-from pbem.office.inbox import loop_limits
-from pbem.office.inbox.handlers import member_mail
-from pbem.office.inbox.requests import manual
+from pbem.office.inbox import loop_limits, unread_text
+from pbem.office.inbox.gm_commands import GmCommand, commands_in
+from pbem.office.inbox.handlers import gm_answers, member_mail
+from pbem.office.inbox.requests import manual, messages
+from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
+from pbem.office.interpret.understanding import Understanding
+from pbem.office.interpret.unread import unread_passages
 from pbem.office.maintenance import restore
+from pbem.office.people import confirmations, mailbag
 from pbem.office.rounds import drafts
-from pbem.office.zine import Transaction, say, wording
+from pbem.office.rounds.receipts import Receipt
+from pbem.office.zine import Member, Question, Transaction, say, wording
 from pbem.office.zine.codes import number_in
-from pbem.parsing.keywords import Keyword, Keywords, bare, is_end, passage, prose
+from pbem.parsing.names import fold
 from pbem.text import Words, _
 
-_OTHERS = {
-    "approve": ("ok, okay, freigabe, freigeben", "ok, okay, approve", "ok, approuver, approbation"),
-    "close": ("schliessen", "close", "clore, clôturer"),
-    "help": ("hilfe", "help", "aide"),
-    "status": ("status", "status", "statut"),
-    "why": ("grund", "reason, why", "motif"),
-}
+
+@dataclass
+class _Reply:
+    body: list[Block]
+    receipt: Receipt | None = None  # if he plays, and has written as a manager too
+    asks: Question | None = None
+    has_command: bool = True
 
 
-@dataclass(frozen=True)
-class GmCommand:
-    name: str
-    values: tuple[str, ...]
-    lines: range = field(compare=False)
-
-
-def commands_in(tx: Transaction, incoming: Incoming) -> list[GmCommand]:
-    known = actions.all_actions(tx.zine)
-    keywords = Keywords({name: action.keywords for name, action in known.items()} | _OTHERS)
-    lines, found, skip = incoming.mail.lines, [], 0
-
-    def command_in(line: Line) -> Keyword | None:
-        word = keywords.find(line.text)
-        return word if word and _is_command(word, known.get(word.name)) else None
-
-    def is_prose(line: Line) -> bool:
-        """Inside a passage of text, only a keyword in capitals is a command."""
-        word = command_in(line)
-        return not (word and word.typed.isupper())
-
-    for index, line in enumerate(lines):
-        if skip or line.origin != Origin.NEW:
-            skip = max(0, skip - 1)
-            continue
-        if (keyword := command_in(line)) is None:
-            continue
-        action = known.get(keyword.name)
-        fields = action.fields if action else ()
-        values = [value.strip() for value in keyword.rest.split(":", max(len(fields) - 1, 0))]
-        if fields[-1:] == ("text",):
-            values += [""] * (len(fields) - len(values))
-            below = list(passage(lines, index, to_paragraph_end=bool(values[-1])))
-            if keyword.name == "enter":
-                below = list(takewhile(lambda one: command_in(one) is None, below))
-            elif values[-1]:
-                below = list(takewhile(is_prose, below))
-            skip = len(below)
-            values[-1] = prose([values[-1], *(one.text for one in below if not is_end(one))])
-        elif not bare(keyword.rest):
-            values = []
-        found.append(
-            GmCommand(
-                keyword.name, tuple(values), range(line.number, lines[index + skip].number + 1)
-            )
-        )
-    return list(dict.fromkeys(found))
-
-
-def _is_command(keyword: Keyword, action: Action | None) -> bool:
-    if keyword.name == "why":
-        return keyword.colon
-    if not bare(keyword.rest):
-        return True
-    if action is None or not action.fields:
+def writes_as_manager(tx: Transaction, incoming: Incoming) -> bool:
+    """Whether a GM who plays has written nothing that only a GM may."""
+    member = tx.members.at(incoming.mail.sender)
+    if member is None or mailbag.replied_to(tx, incoming) is not None:
         return False
-    # A sentence that merely begins with the word must not be printed, or mailed to everyone.
-    if action.fields == ("text",):
-        return keyword.colon
-    if keyword.emphatic:
+    if messages.replied_to(tx, member, incoming):
         return True
-    first, colon, _more = keyword.rest.partition(":")
-    short = len(first.split()) <= 3 and not re.search(r"[,!?]|\.( |$)", first)
-    return short and (bool(colon) or len(action.fields) == 1)
+    answers = gm_answers.question_for(tx, incoming) or gm_answers.addressed(tx, incoming)
+    return not (answers or commands_in(tx, incoming))
 
 
-def obey(tx: Transaction, incoming: Incoming) -> None:
-    mail, commands = incoming.mail, commands_in(tx, incoming)
-    why = " ".join(" ".join(command.values) for command in commands if command.name == "why")
-    as_manager = _as_manager(tx, incoming, commands)
-    commands = [command for command in commands if command.name != "why"]
-    alone = len(commands) == 1 and not as_manager
-    body: list[Block] = []
-    with actions.session(tx, mail.sender, why) as gm:
+def accept(tx: Transaction, incoming: Incoming) -> None:
+    """A reply to the mailbag is for its writer. If it also holds a command, the GM is asked."""
+    mail = incoming.mail
+    if question := gm_answers.question_for(tx, incoming):
+        reply = _settle(tx, incoming, question)
+    elif mailbag.replied_to(tx, incoming) is None:
+        reply = _obey(tx, incoming)
+    elif commands_in(tx, incoming) or _as_manager(tx, incoming, _addressed_lines(tx, incoming)):
+        reply = _Reply(gm_answers.which(incoming), asks=gm_answers.ask_which(tx, incoming))
+    else:
+        reply = _answer(tx, incoming)
+    # The same words are news if they are about another draft, item or question.
+    about = tx.state.counters.get("draft", 0) + sum(map(number_in, mail.codes[:1]))
+    if not loop_limits.may_answer(
+        tx, loop_limits.BELIEVED, mail.sender, incoming, has_command=reply.has_command, about=about
+    ):
+        return
+    if reply.receipt:
+        reply.receipt.news[:0] = reply.body
+        reply.receipt.send(mail.message_id)
+    elif reply.asks:
+        to, kind = (
+            tx.to_gm(mail.sender, confirmations.code_for(tx, reply.asks)),
+            LetterKind.CONFIRMATION,
+        )
+        tx.post(to, kind, _("Please confirm"), reply.body, in_reply_to=mail.message_id)
+    else:
+        to, kind = tx.to_gm(mail.sender), LetterKind.RECEIPT
+        tx.post(to, kind, _("Receipt"), reply.body, in_reply_to=mail.message_id)
+
+
+def _addressed_lines(tx: Transaction, incoming: Incoming) -> set[int]:
+    return {number for one in gm_answers.addressed(tx, incoming) for number in one.passage.lines}
+
+
+def _settle(tx: Transaction, incoming: Incoming, question: Question) -> _Reply:
+    meant, lines = gm_answers.choice(incoming)
+    kept = Incoming.kept(tx, question.mail, question.stamp)
+    if meant:
+        tx.state.questions.remove(question)
+        reply = _answer(tx, kept) if meant == "send" else _obey(tx, kept)
+    else:
+        reply = _Reply(gm_answers.which(kept), asks=question, has_command=False)
+    reply.body += _unread(tx, incoming, lines)
+    return reply
+
+
+def _answer(tx: Transaction, incoming: Incoming) -> _Reply:
+    blocks, sent = gm_answers.send_reply(tx, incoming)
+    return _Reply([*blocks, *_unread(tx, incoming, sent)])
+
+
+def _obey(tx: Transaction, incoming: Incoming) -> _Reply:
+    found = commands_in(tx, incoming)
+    taken = {number for command in found for number in command.lines}
+    answers = gm_answers.addressed(tx, incoming.without(taken))
+    taken.update(number for one in answers for number in one.passage.lines)
+    why = " ".join(" ".join(command.values) for command in found if command.name == "why")
+    commands = [command for command in dict.fromkeys(found) if command.name != "why"]
+    # HELP and STATUS are a manager's commands too.
+    shared = {number for one in commands if one.name in ("help", "status") for number in one.lines}
+    receipt = None
+    if as_manager := _as_manager(tx, incoming, taken - shared):
+        member, rest, understood = as_manager
+        receipt = Receipt(tx, member)
+        member_mail.effects(receipt, rest, understood)
+    incoming.readings.append(Understanding(commands=[Command(one.name) for one in commands]))
+    alone = len(commands) == 1 and not (receipt or answers)
+    body = gm_answers.send_addressed(tx, answers)
+    with actions.session(tx, incoming.mail.sender, why) as gm:
         for command in commands:
             try:
                 body += _obeyed(gm, command, incoming, alone=alone)
             except Refused as refusal:
                 body += say(refusal.reason)
-    body += as_manager
-    if not body:
+    if not (body or receipt):
         body = say(
             _("We found no command in your mail, so nothing changed."),
             _("To approve a draft, reply to it with “OK” alone on a line. “HELP” lists the rest."),
         )
-    about = tx.state.counters.get("draft", 0)
-    if loop_limits.may_answer(
-        tx, loop_limits.BELIEVED, mail.sender, incoming, has_command=bool(commands), about=about
-    ):
-        tx.post(
-            tx.to_gm(mail.sender),
-            LetterKind.RECEIPT,
-            _("Receipt"),
-            body,
-            in_reply_to=mail.message_id,
+    if not receipt and (unread := _unread(tx, incoming, taken)):
+        ends = _(
+            "A text ends with its paragraph. For several paragraphs, put its command alone on a "
+            "line, and close with “END”."
         )
+        has_text = answers or any(one.name in ("editorial", "announce", "edit") for one in commands)
+        body = [*body, *unread, *(say(ends) if has_text else ())]
+    return _Reply(body, receipt, has_command=bool(commands or answers))
 
 
-def _as_manager(tx: Transaction, incoming: Incoming, commands: list[GmCommand]) -> list[Block]:
+def _unread(tx: Transaction, incoming: Incoming, taken: set[int]) -> list[Block]:
+    mail = incoming.mail
+    unread = unread_passages(mail.lines, taken, lambda name: fold(name) in fold(mail.sender_name))
+    left = Understanding(unread=unread, unused=list(mail.unread_files))
+    return unread_text.pass_on(tx, incoming, left, None)
+
+
+def _as_manager(
+    tx: Transaction, incoming: Incoming, taken: set[int]
+) -> tuple[Member, Incoming, Understanding] | None:
     """A GM who plays may order in the same mail."""
-    member = tx.members.at(incoming.mail.sender)
-    if member is None:
-        return []
-    his_too = ("help", "status")
-    rest = incoming.without({n for c in commands if c.name not in his_too for n in c.lines})
-    understood = rest.understood(tx, member)
-    return member_mail.effects(tx, member, rest, understood) if understood.has_command else []
+    member, rest = tx.members.at(incoming.mail.sender), incoming.without(taken)
+    understood = rest.understood(tx, member) if member else None
+    return (member, rest, understood) if member and understood and understood.has_command else None
 
 
 def _check_round(tx: Transaction, incoming: Incoming) -> None:
@@ -176,7 +186,7 @@ def _obeyed(
             if not alone:
                 raise Refused(_("Nothing was approved, as your mail holds other commands too."))
             code = tx.codes.first(mail.codes, "draft", mail.sender)
-            if code is None:
+            if code is None or mailbag.replied_to(tx, incoming) is not None:
                 raise Refused(_("Nothing was approved: please reply to the draft itself."))
             return say(gm.approve(number_in(code)))
         case _:
@@ -194,6 +204,7 @@ def _help(tx: Transaction) -> list[Block]:
     for action in actions.all_actions(tx.zine).values():
         keyword = action.keyword(tx.settings.zine.language)
         entries.append((actions.usage(action, keyword), action.summary))
+    entries.append((_("TO {who}: your text", who=12), _("Answers that item of the mailbag.")))
     entries.append((_("REASON: your text"), _("Is logged with the mail's commands.")))
     return [*say(manual.ONE_ON_A_LINE), manual.listed(entries)]
 

@@ -1,10 +1,11 @@
 """Mail from those who are no members: strangers, and guests who have proved their address."""
 
+from dataclasses import replace
+
 from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind
-from pbem.office.inbox import loop_limits
-from pbem.office.inbox.handlers import member_mail
+from pbem.office.inbox import loop_limits, unread_text
 from pbem.office.inbox.requests import joining, manual, membership, subscribing
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
@@ -39,6 +40,7 @@ def _wishes(tx: Transaction, address: str, understood: Understanding) -> list[Te
 def greet_stranger(tx: Transaction, incoming: Incoming) -> None:
     """The answer repeats nothing that he wrote, so that nobody can send spam through us."""
     address, understood = incoming.mail.sender, incoming.understood(tx, None)
+    passed_on = unread_text.pass_on_from_stranger(tx, incoming, _as_guest(incoming, understood))
     if not loop_limits.may_answer_stranger(tx, address):
         return
     if wishes := _wishes(tx, address, understood):
@@ -51,6 +53,8 @@ def greet_stranger(tx: Transaction, incoming: Incoming) -> None:
     else:
         kind = LetterKind.INTRODUCTION
         subject, body = _("About the zine"), _information(tx, understood) or _introduction(tx)
+    if passed_on:
+        body[:0] = say(_("Thank you for your mail. The GM will read it."))
     tx.post(members.to_guest(tx, address, _language(understood)), kind, subject, body)
 
 
@@ -74,10 +78,10 @@ def _information(tx: Transaction, understood: Understanding) -> list[Block]:
 
 
 def serve_guest(tx: Transaction, incoming: Incoming) -> None:
-    mail, understood = incoming.mail, incoming.understood(tx, None)
+    mail, question = incoming.mail, _open_question(tx, incoming.mail.sender)
+    understood = incoming.understood(tx, None, asked=question is not None)
     body: list[Block] = []
     language = _language(understood)
-    question = _open_question(tx, mail.sender)
     if question and understood.answer is not None:
         tx.state.questions.remove(question)
         asked = Incoming.kept(tx, question.mail, question.stamp)
@@ -88,18 +92,24 @@ def serve_guest(tx: Transaction, incoming: Incoming) -> None:
         elif not understood.asks_for(*(command.name for command in wished.commands)):
             body += _served(tx, asked, wished)
     body += _served(tx, incoming, understood)
-    has_command = bool(body)
-    if not body:
-        name = mail.sender_name[: members.MAX_NAME] or mail.sender
+    has_command = bool(body) or unread_text.answers_gm(tx, incoming)
+    if not has_command:
         body += say(_("We found no command in your mail."))
-        if member_mail.pass_on(tx, name, mail.sender, incoming, understood):
-            body += say(_("It has been passed on to the GM."))
+    body += unread_text.pass_on(tx, incoming, _as_guest(incoming, understood), None)
+    if not has_command:
         body += manual.help_for(tx, None)
     if loop_limits.may_answer(
         tx, loop_limits.BELIEVED, mail.sender, incoming, has_command=has_command
     ):
         to = members.to_guest(tx, mail.sender, language)
         tx.post(to, LetterKind.RECEIPT, _("Receipt"), body, in_reply_to=mail.message_id)
+
+
+def _as_guest(incoming: Incoming, understood: Understanding) -> Understanding:
+    """Press and a member's commands are of no use from him, so the GM gets his whole text."""
+    his = ("help", "rules", "join", *subscribing.COMMANDS)
+    useless = understood.press or any(command.name not in his for command in understood.commands)
+    return replace(understood, unread=[incoming.text]) if useless else understood
 
 
 def _served(tx: Transaction, incoming: Incoming, understood: Understanding) -> list[Block]:
@@ -121,15 +131,17 @@ def confirm_new_address(tx: Transaction, incoming: Incoming) -> bool:
     question = confirmations.answered(tx, mail.codes, mail.sender, None)
     if question is None or question.topic != "address" or question.player is None:
         return False
-    member, answer = tx.members[question.player], incoming.understood(tx, None).answer
+    member, understood = tx.members[question.player], incoming.understood(tx, None, asked=True)
+    answer = understood.answer
     if answer is None:
         body = confirmations.how_to_confirm()
     else:
         tx.state.questions.remove(question)
         body = membership.settle_address(tx, question, answer)
     answered = answer is not None
+    body += unread_text.pass_on(tx, incoming, understood, None)
     if loop_limits.may_answer(tx, loop_limits.HELD, mail.sender, incoming, has_command=answered):
         to = members.to_guest(tx, mail.sender, member.language)
-        to = to if answered else confirmations.with_question(tx, to, question)
+        to = to if answered else to.with_code(confirmations.code_for(tx, question))
         tx.post(to, LetterKind.RECEIPT, _("Receipt"), body, in_reply_to=mail.message_id)
     return True

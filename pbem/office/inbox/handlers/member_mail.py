@@ -1,120 +1,194 @@
 """A believed member's mail takes effect, and gets its one reply."""
 
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from pbem.document import Block, Quote
+from pbem.document import Quote, Specimen
 from pbem.errors import Refused
-from pbem.letter import LetterKind
-from pbem.office.inbox import loop_limits
-from pbem.office.inbox.requests import membership
+from pbem.marks import without_private
+from pbem.office.inbox import loop_limits, trust, unread_text
+from pbem.office.inbox.handlers import held_mail
+from pbem.office.inbox.requests import membership, messages
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.people import confirmations
-from pbem.office.rounds import excuses, orders, press, receipts
+from pbem.office.rounds import excuses, filing, orders, press
+from pbem.office.rounds.receipts import Receipt
 from pbem.office.zine import Member, Question, Transaction, say
+from pbem.office.zine.running_game import MOST_AHEAD
 from pbem.office.zine.state import Excuse
 from pbem.text import _
 
-MAX_PASSED_ON = 4000
-
 
 def accept(tx: Transaction, member: Member, incoming: Incoming) -> None:
-    mail, understood = incoming.mail, incoming.understood(tx, member)
-    address, asked_before = member.addresses[0], tx.state.counters.get("question", 0)
+    mail, address, receipt = incoming.mail, member.addresses[0], Receipt(tx, member)
     question = confirmations.answered(tx, mail.codes, mail.sender, member)
     was_asked = bool(question or tx.codes.first(mail.codes[:1], "question", address))
+    understood = incoming.understood(tx, member, asked=was_asked)
     answers = was_asked and understood.answer is not None
-    body = settle(tx, member, question, bool(understood.answer)) if answers else []
-    if understood.has_command or understood.unreadable or not answers:
-        body += effects(tx, member, incoming, understood)
-    asked = [q for q in tx.state.questions if q.number > asked_before and q.address == address]
+    if answers:
+        _settle(receipt, question, bool(understood.answer))
+    effects(receipt, incoming, understood, answers=answers)
     if question and not answers and question in tx.state.questions:
-        if question.topic == "resign":
-            tx.state.questions.remove(question)
-            body += say(_("You have not confirmed your resignation, so you stay."))
-        elif not understood.has_command:
-            asked = [question]
-            body += say(_("That was no clear yes. To confirm, reply with just the word “YES”."))
+        _unanswered(receipt, question, understood)
+    is_reply = messages.replied_to(tx, member, incoming) or unread_text.answers_gm(tx, incoming)
+    has_command = bool(understood.has_command or answers or is_reply)
     about = question.number if question and answers else 0
-    has_command = understood.has_command or answers
     if loop_limits.may_answer(
         tx, loop_limits.BELIEVED, address, incoming, has_command=has_command, about=about
     ):
-        receipts.send_receipt(tx, member, body, mail.message_id, asked[-1] if asked else None)
+        receipt.send(mail.message_id)
 
 
-def settle(tx: Transaction, member: Member, question: Question | None, yes: bool) -> list[Block]:
+def accept_answer(tx: Transaction, incoming: Incoming) -> bool:
+    """False unless it is a yes or no to a member's question, but would itself be held.
+
+    Holding it would ask him again for ever, if his program sends from another form of his address.
+    """
+    mail, member = incoming.mail, trust.answering_from_elsewhere(tx, incoming.mail)
+    understood = incoming.understood(tx, member, asked=True) if member else None
+    if member is None or understood is None or understood.answer is None:
+        return False
+    receipt = Receipt(tx, member)
+    question = confirmations.answered(tx, mail.codes, member.addresses[0], member)
+    _settle(receipt, question, understood.answer)
+    if understood.has_command:
+        held_mail.hold(tx, member, incoming, understood)
+    else:
+        receipt.rest += unread_text.pass_on(tx, incoming, understood, member)
+    receipt.send(mail.message_id)
+    return True
+
+
+def _unanswered(receipt: Receipt, question: Question, understood: Understanding) -> None:
+    if question.topic == "resign":
+        receipt.tx.state.questions.remove(question)
+        receipt.tell(*say(_("You have not confirmed your resignation, so you stay.")))
+    elif not understood.has_command:
+        again = _("That was no clear yes. To confirm, reply with just the word “YES”.")
+        receipt.questions.append((question, say(again)))
+
+
+def _settle(receipt: Receipt, question: Question | None, yes: bool) -> None:
+    tx, member = receipt.tx, receipt.member
     if question is None:
-        return say(_("That question has been settled already, so nothing changed."))
+        receipt.tell(*say(_("That question has been settled already, so nothing changed.")))
+        return
     tx.state.questions.remove(question)
     if question.topic == "address":
-        return membership.settle_address(tx, question, yes)
-    if not yes:
-        return say(_("All right, nothing changed."))
-    if question.topic == "resign":
-        return membership.resign(tx, member, question)
-    held = Incoming.kept(tx, question.mail, question.stamp)
-    done = effects(tx, member, held, held.understood(tx, member))
-    return [*say(_("Thank you for confirming your mail.")), *done]
+        receipt.tell(*membership.settle_address(tx, question, yes))
+    elif question.topic == "doubtful":
+        filing.settle_doubt(receipt, question, yes)
+    elif not yes:
+        receipt.tell(*say(_("All right, nothing changed.")))
+    elif question.topic == "resign":
+        receipt.tell(*membership.resign(tx, member, question))
+    elif question.topic == "message":
+        text = Incoming.kept(tx, question.mail, question.stamp).body
+        with _refusals_told(receipt):
+            receipt.rest += messages.pass_on(tx, member, tx.members[question.to], text)
+    else:
+        _release(receipt, Incoming.kept(tx, question.mail, question.stamp))
+
+
+def _release(receipt: Receipt, held: Incoming) -> None:
+    """One yes both releases a held mail and confirms its orders."""
+    tx, member, sender = receipt.tx, receipt.member, held.mail.sender
+    receipt.tell(*say(_("Thank you for confirming your mail.")))
+    understood = held.understood(tx, member)
+    effects(receipt, held, understood, sure=True)
+    if sender and tx.members.at(sender) is None and not understood.asks_for("second-address"):
+        advice = _("If you often write from that other address, reply with this line to add it:")
+        receipt.rest += [
+            *say(advice),
+            Specimen(lines=[_("SECOND ADDRESS {address}", address=sender)]),
+        ]
+
+
+@contextmanager
+def _refusals_told(receipt: Receipt) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        receipt.problems += say(refusal.reason)
 
 
 def effects(
-    tx: Transaction, member: Member, incoming: Incoming, understood: Understanding
-) -> list[Block]:
-    stamp = incoming.stamp
-    blocks: list[Block] = []
-    if understood.claims:
-        late = orders.is_late(tx, member, stamp.arrived)
-        blocks += receipts.file_claims(tx, member, understood.claims, stamp, late=late)
-        if any(claim.finding.orders for claim in understood.claims):
-            blocks += receipts.explain_lateness(tx, member, stamp, late=late)
-    tried = understood.tries(tx.games_of(member))
-    if understood.problems:
-        why: Excuse = "unreadable" if understood.unreadable else "refused"
-        excuses.note_try(tx, member, tried, stamp.arrived, why)
-    else:
-        excuses.note_success(tx, member, tried, stamp.arrived)
-    blocks += say(*understood.troubles)
+    receipt: Receipt,
+    incoming: Incoming,
+    understood: Understanding,
+    *,
+    sure: bool = False,
+    answers: bool = False,
+) -> None:
+    """`sure` says that he has confirmed the mail, and `answers` that it says yes or no to us."""
+    tx, member, stamp = receipt.tx, receipt.member, incoming.stamp
+    if understood.asks_for("undo"):  # first, so that the same mail can bring the right order
+        with _refusals_told(receipt):
+            filing.take_back(receipt, incoming)
+    sealed_until = _orders(receipt, incoming, understood, sure=sure)
+    receipt.problems += say(*understood.troubles)
     for command in understood.commands:
-        try:
-            blocks += membership.carry_out(tx, member, command, incoming)
-        except Refused as refusal:
-            blocks += say(refusal.reason)
-    blocks += press.file_press(tx, member, understood.press, stamp)
-    if understood.unreadable or not understood.has_command:
-        passed_on = pass_on(tx, member.name, member.addresses[0], incoming, understood)
-        blocks += say(_("We found no order in your mail.")) if not understood.has_command else []
-        blocks += say(_("It has been passed on to the GM.")) if passed_on else []
-    return blocks or say(_("Your mail holds the word for press, but no text to print."))
+        with _refusals_told(receipt):
+            membership.carry_out(receipt, command, incoming)
+    press.file_press(receipt, understood.press, stamp, incoming.mail.identity)
+    for message in understood.messages:
+        with _refusals_told(receipt):
+            receipt.rest += messages.pass_on(
+                tx, member, messages.addressee(tx, message), message.text
+            )
+    reader = messages.replied_to(tx, member, incoming)
+    only_about_messages = understood.messages or understood.asks_for("messages-off", "messages-on")
+    if reader and (understood.unread or not only_about_messages):
+        _reply_to_member(receipt, reader, incoming, understood)
+        return
+    if not (understood.has_command or answers or unread_text.answers_gm(tx, incoming)):
+        receipt.tell(*say(_("We found no order in your mail.")))
+    receipt.rest += unread_text.pass_on(tx, incoming, understood, member, sealed_until)
+    if understood.has_command and receipt == Receipt(tx, member):
+        receipt.problems += say(_("Your mail holds the word for press, but no text to print."))
 
 
-def pass_on(
-    tx: Transaction, name: str, address: str, incoming: Incoming, understood: Understanding
-) -> bool:
-    """Shows the GMs a mail that the zine can do nothing with."""
-    if loop_limits.BELIEVED.of(tx, address).silenced or not loop_limits.PASSED_ON.spend(
-        tx, address
-    ):
-        return False
-    text = incoming.text
-    if tx.settings.zine.gm_plays:
-        text = re.sub(r"\d", "#", text)  # it may hold an order that we failed to see
-    if understood.unreadable:
-        cause = understood.troubles[-1]
-        head = say(
-            _(
-                "{name} ({address}) sent a mail that could not be read, and was told:",
-                name=name,
-                address=address,
-            ),
-            cause,
-        )
+def _orders(receipt: Receipt, incoming: Incoming, understood: Understanding, *, sure: bool) -> int:
+    """Returns the last issue for which the mail holds or tries an order, or 0."""
+    tx, member, arrived = receipt.tx, receipt.member, incoming.stamp.arrived
+    if not (understood.claims or understood.problems):
+        return 0
+    late = orders.is_late(tx, member, arrived)
+    filing.file_claims(receipt, incoming, understood.claims, late=late, sure=sure)
+    tried = excuses.tried_games(tx, member, understood, late=late)
+    if understood.problems or receipt.problems:
+        why: Excuse = "unreadable" if understood.unreadable else "refused"
+        excuses.note_try(tx, member, tried, arrived, why)
     else:
-        head = say(_("{name} ({address}) sent a mail with no order:", name=name, address=address))
-    shown = text if len(text) <= MAX_PASSED_ON else text[:MAX_PASSED_ON] + " …"
-    tx.tell_gms(
-        LetterKind.PASSED_ON,
-        _("Mail from {name}", name=name),
-        [*head, *([Quote(text=shown)] if text else [])],
+        # An order that waits for his yes is a try too.
+        missed = [id_ for id_ in tried if receipt.questions and tx.games[id_].misses(member.id)]
+        excuses.note_try(tx, member, missed, arrived, "refused")
+        excuses.note_success(tx, member, tried, arrived)
+    if not (understood.claims or understood.tries(tx.games_of(member))):
+        return 0
+    named = (claim.issue for claim in understood.claims if claim.issue)
+    return min(max([tx.issue.number + late, *named]), tx.issue.number + MOST_AHEAD)
+
+
+def _reply_to_member(
+    receipt: Receipt, reader: Member, incoming: Incoming, understood: Understanding
+) -> None:
+    """An order must not reach a rival just because it was typed into the wrong reply."""
+    tx, member = receipt.tx, receipt.member
+    if understood.unused:
+        receipt.problems += say(_("Attachments are not passed on to other members."))
+    if not understood.has_command:
+        with _refusals_told(receipt):
+            receipt.rest += messages.pass_on(tx, member, reader, incoming.body)
+        return
+    question = confirmations.ask_member(
+        tx, member, "message", incoming.stamp, mail=incoming.mail.identity, to=reader.id
     )
-    return True
+    asking = _(
+        "Your reply to {name} holds an order or a command, so we have not passed it on. If all "
+        "of this is meant for {name} too, reply with “YES”:",
+        name=reader.name,
+    )
+    shown = without_private(incoming.body)[: messages.MAX_MESSAGE]
+    receipt.questions.append((question, [*say(asking), Quote(text=shown)]))

@@ -16,6 +16,10 @@ _PRESS = _(
 _FOR_MEMBERS = [
     (_("PRESS: your text"), _PRESS),
     (_("WITHDRAW PRESS"), _("Takes back your press for the next issue.")),
+    (_("FOR ISSUE 5:"), _("Above an order: files it for that issue, up to three ahead.")),
+    (_("UNDO"), _("In reply to a receipt: takes back that mail's orders and press.")),
+    (_("TO {who}: your text", who="Uwe"), _("Writes to another member, who can answer by Reply.")),
+    (_("MESSAGES OFF"), _("Stops such messages; with a name, only his. “ON” allows them again.")),
     (_("STATUS"), _("Shows where you stand.")),
     (_("ADDRESS …"), _("Changes your address. Both must confirm.")),
     (_("SECOND ADDRESS …"), _("Lets you write from there as well.")),

@@ -4,39 +4,47 @@ from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind
 from pbem.office.inbox import loop_limits
-from pbem.office.inbox.requests import joining, manual, subscribing
+from pbem.office.inbox.requests import joining, manual, messages, subscribing
 from pbem.office.interpret.commands import Command
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import confirmations, members
 from pbem.office.rounds import press
+from pbem.office.rounds.receipts import Receipt
 from pbem.office.zine import Member, Question, Stamp, Transaction, say, wording
 from pbem.text import _, all_of
 
 MAX_ADDRESSES = 3
 
 
-def carry_out(tx: Transaction, member: Member, command: Command, incoming: Incoming) -> list[Block]:
+def carry_out(receipt: Receipt, command: Command, incoming: Incoming) -> None:
     """Raises `Refused`."""
+    tx, member = receipt.tx, receipt.member
     match command.name:
         case "help":
-            return manual.help_for(tx, member)
+            receipt.rest += manual.help_for(tx, member)
         case "rules":
-            return manual.rules(tx, command.argument)
+            receipt.rest += manual.rules(tx, command.argument)
         case "join":
-            return joining.apply(tx, member.addresses[0], incoming, command)
+            receipt.tell(*joining.apply(tx, member.addresses[0], incoming, command))
         case "status":
-            return wording.profile(tx, member)
+            receipt.rest += wording.profile(tx, member)
         case "withdraw":
-            return press.withdraw_press(tx, member, incoming.stamp)
+            receipt.tell(
+                *say(press.withdraw_press(receipt, incoming.stamp, incoming.mail.identity))
+            )
         case name if name in subscribing.COMMANDS:
-            return subscribing.carry_out(tx, member.addresses[0], command)
+            receipt.tell(*subscribing.carry_out(tx, member.addresses[0], command))
+        case "messages-on" | "messages-off":
+            receipt.tell(
+                *messages.switch(tx, member, command.argument, on=command.name == "messages-on")
+            )
         case "new-code":
             tx.members.update(member, code_series=member.code_series + 1)
-            return say(_("Your old codes are void. This mail carries your new one."))
+            receipt.tell(*say(_("Your old codes are void. This mail carries your new one.")))
         case "resign":
-            return _ask_to_resign(tx, member, command.argument, incoming.stamp)
-        case _:
-            return _ask_for_address(tx, member, command, incoming.stamp)
+            receipt.questions.append(_ask_to_resign(tx, member, command.argument, incoming.stamp))
+        case "address" | "second-address":
+            receipt.questions.append(_ask_for_address(tx, member, command, incoming.stamp))
 
 
 def _drop(tx: Transaction, member: Member, topic: str) -> None:
@@ -45,21 +53,18 @@ def _drop(tx: Transaction, member: Member, topic: str) -> None:
     ]
 
 
-def _ask_to_resign(tx: Transaction, member: Member, name: str, stamp: Stamp) -> list[Block]:
+def _ask_to_resign(
+    tx: Transaction, member: Member, name: str, stamp: Stamp
+) -> tuple[Question, list[Block]]:
     games = [game for game in tx.games_of(member) if not name or name in game.names]
     if not games:
         raise Refused(_("You do not play there, so there is nothing to resign from."))
     _drop(tx, member, "resign")
-    confirmations.ask(
-        tx,
-        topic="resign",
-        address=member.addresses[0],
-        player=member.id,
-        stamp=stamp,
-        games=[game.id for game in games],
+    question = confirmations.ask_member(
+        tx, member, "resign", stamp, games=[game.id for game in games]
     )
     titles = all_of(game.title for game in games)
-    return [
+    return question, [
         *say(_("Do you really want to leave {games}?", games=titles)),
         *confirmations.how_to_confirm(),
     ]
@@ -67,7 +72,7 @@ def _ask_to_resign(tx: Transaction, member: Member, name: str, stamp: Stamp) -> 
 
 def _ask_for_address(
     tx: Transaction, member: Member, command: Command, stamp: Stamp
-) -> list[Block]:
+) -> tuple[Question, list[Block]]:
     new, second = members.checked_address(tx, command.argument), command.name != "address"
     if new == member.addresses[0] or (second and new in member.addresses):
         raise Refused(_("{address} is your address already.", address=new))
@@ -81,7 +86,7 @@ def _ask_for_address(
     _drop(tx, member, "address")
     facts = {"player": member.id, "stamp": stamp, "new_address": new, "second_address": second}
     there = confirmations.ask(tx, topic="address", address=new, **facts)
-    confirmations.ask(tx, topic="address", address=member.addresses[0], **facts)
+    here = confirmations.ask(tx, topic="address", address=member.addresses[0], **facts)
     # It carries none of his codes: the address may be a stranger's.
     to = tx.to_member(member).model_copy(
         update={"address": new, "codes": (confirmations.code_for(tx, there),)}
@@ -94,7 +99,7 @@ def _ask_for_address(
         [*say(wish), *confirmations.how_to_confirm()],
     )
     both = _("You want to use {address}. We are asking there too: both must confirm.", address=new)
-    return [*say(both), *confirmations.how_to_confirm()]
+    return here, [*say(both), *confirmations.how_to_confirm()]
 
 
 def resign(tx: Transaction, member: Member, question: Question) -> list[Block]:

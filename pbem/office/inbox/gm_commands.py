@@ -1,0 +1,86 @@
+"""Finds a GM's commands in his mail. A sentence that merely begins with a keyword is none."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from pbem.lines import Line, Origin
+from pbem.office.gm import actions
+from pbem.office.gm.action import Action
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.zine import Transaction
+from pbem.parsing.keywords import Keyword, Keywords, bare, is_end, passage, prose
+
+_OTHERS = {
+    "approve": ("ok, okay, freigabe, freigeben", "ok, okay, approve", "ok, approuver, approbation"),
+    "close": ("schliessen", "close", "clore, clôturer"),
+    "help": ("hilfe", "help", "aide"),
+    "status": ("status", "status", "statut"),
+    "why": ("grund", "reason, why", "motif"),
+}
+
+
+@dataclass(frozen=True)
+class GmCommand:
+    name: str
+    values: tuple[str, ...]
+    lines: range = field(compare=False)
+
+
+def commands_in(tx: Transaction, incoming: Incoming) -> list[GmCommand]:
+    known = actions.all_actions(tx.zine)
+    keywords = Keywords({name: action.keywords for name, action in known.items()} | _OTHERS)
+    lines, found, skip = incoming.mail.lines, [], 0
+
+    def command_in(line: Line) -> Keyword | None:
+        word = keywords.find(line.text)
+        return word if word and _is_command(word, known.get(word.name)) else None
+
+    def is_prose(line: Line) -> bool:
+        """Inside a passage of text, only a keyword in capitals is a command."""
+        word = command_in(line)
+        return not (word and word.typed.isupper())
+
+    for index, line in enumerate(lines):
+        if skip or line.origin != Origin.NEW:
+            skip = max(0, skip - 1)
+            continue
+        if (keyword := command_in(line)) is None:
+            continue
+        action = known.get(keyword.name)
+        fields = action.fields if action else ()
+        values = [value.strip() for value in keyword.rest.split(":", max(len(fields) - 1, 0))]
+        if fields[-1:] == ("text",):
+            values += [""] * (len(fields) - len(values))
+            below = list(passage(lines, index, to_paragraph_end=bool(values[-1])))
+            if keyword.name == "enter":
+                below = list(takewhile(lambda one: command_in(one) is None, below))
+            elif values[-1]:
+                below = list(takewhile(is_prose, below))
+            skip = len(below)
+            values[-1] = prose([values[-1], *(one.text for one in below if not is_end(one))])
+        elif not bare(keyword.rest):
+            values = []
+        found.append(
+            GmCommand(
+                keyword.name, tuple(values), range(line.number, lines[index + skip].number + 1)
+            )
+        )
+    return found
+
+
+def _is_command(keyword: Keyword, action: Action | None) -> bool:
+    if keyword.name == "why":
+        return keyword.colon
+    if not bare(keyword.rest):
+        return True
+    if action is None or not action.fields:
+        return False
+    # A sentence that merely begins with the word must not be printed, or mailed to everyone.
+    if action.fields == ("text",):
+        return keyword.colon
+    if keyword.emphatic:
+        return True
+    first, colon, _more = keyword.rest.partition(":")
+    short = len(first.split()) <= 3 and not re.search(r"[,!?]|\.( |$)", first)
+    return short and (bool(colon) or len(action.fields) == 1)

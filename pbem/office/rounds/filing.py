@@ -1,0 +1,247 @@
+"""Files a mail's orders in the right book, confirms doubtful ones, and takes them back."""
+
+from collections.abc import Sequence
+
+from pbem.document import Block, Heading, Specimen
+from pbem.errors import Refused
+from pbem.games.contract import Certainty, Notice
+from pbem.letter import LetterKind
+from pbem.office.interpret.claims import Claim
+from pbem.office.interpret.incoming import Incoming
+from pbem.office.people import confirmations, members
+from pbem.office.rounds import orders, press
+from pbem.office.rounds.receipts import Receipt
+from pbem.office.zine import Member, Question, RunningGame, Stamp, Transaction, say
+from pbem.office.zine.codes import number_for
+from pbem.office.zine.order_book import OrderBook
+from pbem.office.zine.running_game import MOST_AHEAD
+from pbem.office.zine.state import StoredOrder
+from pbem.parsing.keywords import prose
+from pbem.text import Moment, _
+
+_MOST_OWN_WORDS = 600  # characters, on each side of a doubtful order
+
+
+def file_claims(
+    receipt: Receipt, incoming: Incoming, claims: Sequence[Claim], *, late: bool, sure: bool = False
+) -> None:
+    """`sure` says that he or the GM has confirmed the mail, so that nothing in it is doubtful."""
+    tx, member = receipt.tx, receipt.member
+    waiting: list[Block] = []
+    for claim in claims:
+        game, finding = claim.games[0], claim.finding
+        title = [Heading(text=game.title)] * (len(tx.games_of(member)) > 1 == len(claim.games))
+        try:
+            book = book_for(receipt, claim, late=late)
+        except Refused as refusal:
+            receipt.problems += say(refusal.reason)
+            continue
+        if finding.problem:
+            receipt.problems += [*title, *say(finding.problem), *finding.details]
+        else:
+            receipt.rest += finding.details
+        doubted = not sure and finding.certainty in (Certainty.DOUBTFUL, Certainty.DENIED)
+        for slot, order in finding.orders.items():
+            standing = book.standing(member.id).get(slot)
+            doubt = doubted and not (standing and book.order(standing) == order)
+            waits = doubt and (
+                finding.certainty == Certainty.DENIED
+                or _is_protected(receipt, book, standing, incoming.stamp)
+            )
+            words = _own_words(incoming, finding.lines) if doubt else ""
+            origin = {"mail": incoming.mail.identity, "doubt": words, "waits": waits}
+            row = book.file(member.id, slot, order, incoming.stamp, **origin)
+            receipt.undoes = incoming.mail.identity
+            if waits and book.is_newest(row):
+                waiting += game.describe(member.id, order)
+            else:
+                _announce(receipt, game, book, row)
+    if waiting:
+        _ask(receipt, incoming, waiting)
+
+
+def book_for(receipt: Receipt, claim: Claim, *, late: bool) -> OrderBook:
+    game, issue, now = claim.games[0], claim.issue, receipt.tx.issue.number
+    if issue is None or issue == now:
+        return game.late_book if late else game.book
+    if not now < issue <= now + MOST_AHEAD:
+        raise Refused(
+            _(
+                "You can order for issues {first} to {last}, so your order for issue {issue} "
+                "does not count.",
+                first=now + late,
+                last=now + MOST_AHEAD,
+                issue=issue,
+            )
+        )
+    if game.rules.never_carried_over:
+        raise Refused(_("{game} takes no orders for a later issue.", game=game.title))
+    return game.book_for(issue)
+
+
+def _is_protected(
+    receipt: Receipt, book: OrderBook, standing: StoredOrder | None, stamp: Stamp
+) -> bool:
+    """Whether talk could replace an order that he has sent in this round."""
+    this_round = standing and receipt.tx.round.opened <= standing.stamp.arrived
+    return bool(standing and this_round and standing.stamp <= stamp)
+
+
+def _own_words(incoming: Incoming, numbers: frozenset[int]) -> str:
+    """The order's lines amid his other new text, for the GM to judge."""
+    lines, first, last = incoming.new_lines, min(numbers, default=0), max(numbers, default=0)
+    above = "\n".join(line.text for line in lines if line.number < first)[-_MOST_OWN_WORDS:]
+    own = "\n".join(line.text for line in lines if first <= line.number <= last)
+    below = "\n".join(line.text for line in lines if line.number > last)[:_MOST_OWN_WORDS]
+    return prose("\n".join([above, own[: 2 * _MOST_OWN_WORDS], below]).split("\n")) or "…"
+
+
+def _ask(receipt: Receipt, incoming: Incoming, described: list[Block]) -> None:
+    tx, member = receipt.tx, receipt.member
+    question = confirmations.ask_member(
+        tx, member, "doubtful", incoming.stamp, mail=incoming.mail.identity
+    )
+    unsure = _(
+        "We are not sure that you mean this as your order, so it does not count yet. If you do, "
+        "reply with “YES”, and it counts from when your mail arrived."
+    )
+    receipt.questions.insert(0, (question, [*say(unsure), *described]))
+
+
+def _announce(receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredOrder) -> None:
+    """Tells him, and whoever else the game wants told, what has become of an order."""
+    tx, player, order = receipt.tx, row.player, book.order(row)
+    if not book.stands(row):
+        receipt.rest += game.describe(player, order)
+        receipt.rest += say(_("But you have sent a later order, and that one stands."))
+        return
+    if row.doubt:
+        amid = _(
+            "We took your order from amid other words. If you did not mean it, reply with “UNDO”."
+        )
+        receipt.news[:0] = [block for block in say(amid) if block not in receipt.news]
+    issue = tx.issue.number + book.turn - game.stored.turn
+    if book is game.book:
+        orders.post_notices(tx, game, row)
+        receipt.counted[game.id].append(order)
+        was_late = row.stamp.arrived < tx.round.opened and issue != tx.state.first_issue
+        came_late = _(
+            "This came too late for the last issue, and counts for issue {issue}.", issue=issue
+        )
+        receipt.tell(
+            *say(came_late if was_late else _("Your order counts for issue {issue}.", issue=issue))
+        )
+    elif book.late:
+        _explain_lateness(receipt, game, row)
+        receipt.rest += [Heading(text=_("Your late order")), *game.describe(player, order)]
+    else:
+        receipt.tell(*say(_("Your order is filed for issue {issue}.", issue=issue)))
+        receipt.rest += [
+            Heading(text=_("For issue {issue}", issue=issue)),
+            *game.describe(player, order),
+        ]
+
+
+def _explain_lateness(receipt: Receipt, game: RunningGame, row: StoredOrder) -> None:
+    """The GMs hear of it while they can still accept it."""
+    tx, member, caveat = receipt.tx, receipt.member, game.rules.never_carried_over
+    if orders.is_frozen_gm(tx, member):
+        seen = _("You have seen this round's draft, so your order counts for the next round.")
+        receipt.tell(*say(seen))
+        return
+    kept = _(
+        "This is too late for issue {issue}. Unless the GM accepts it, it is your order "
+        "for the next round.",
+        issue=tx.issue.number,
+    )
+    [news] = say(caveat or kept)
+    if tx.issue.draft and news not in receipt.news:
+        note = _(
+            "An order from {name} did not make it into the draft. It arrived on {arrived}, and "
+            "counts for the next round unless you reply with this command:",
+            name=member.name,
+            arrived=Moment(at=row.stamp.arrived),
+        )
+        command = Specimen(lines=[_("ACCEPT {name}", name=member.name)])
+        body = [*say(note), command, *([news] if caveat else [])]
+        tx.tell_gms(LetterKind.LATE_ORDER, _("A late order"), body)
+    receipt.tell(news)
+
+
+def settle_doubt(receipt: Receipt, question: Question, yes: bool) -> None:
+    """Once the round has a draft, his yes makes a late order, on which the GM decides."""
+    tx, member, found = receipt.tx, receipt.member, False
+    late = bool(tx.issue.draft) or orders.is_frozen_gm(tx, member)
+    for game in tx.games_of(member):
+        for book in game.books():
+            for row in book.rows(member.id):
+                if not (row.waits and row.mail == question.mail):
+                    continue
+                found = True
+                if yes:
+                    target = game.late_book if late and book is game.book else book
+                    target.take_over(row, book, waits=False, doubt="")
+                    _announce(receipt, game, target, row)
+                else:
+                    book.remove([row])
+    receipt.undoes = question.mail if yes else ""
+    if not (yes and found):
+        gone = _("That order no longer waits, so nothing changed. If you mean it, send it again.")
+        receipt.tell(*say(gone if yes else _("All right, nothing changed.")))
+
+
+def confirm_waiting(tx: Transaction, member: Member) -> bool:
+    """A GM's decision on this turn's orders that wait for a yes. False if there is none."""
+    found = [
+        (g, row) for g in tx.games_of(member) for row in g.book.doubtful(member.id) if row.waits
+    ]
+    for game, row in found:
+        game.book.take_over(row, game.book, waits=False, doubt="")
+        orders.post_notices(tx, game, row)
+    return bool(found)
+
+
+def take_back(receipt: Receipt, incoming: Incoming) -> None:
+    """`UNDO`. The receipt that he replies to names the mail by a code."""
+    tx, member = receipt.tx, receipt.member
+    number = tx.codes.number(incoming.mail.codes, "receipt", member.id)
+    if number is None:
+        raise Refused(_("Please send “UNDO” in reply to the receipt for the order or press."))
+    closed = orders.is_late(tx, member, incoming.stamp.arrived)
+    frozen, taken = press.take_back(tx, member, number, closed=closed)
+    for game in tx.games_of(member):
+        for book in game.books():
+            rows = [row for row in book.rows(member.id) if number_for(row.mail) == number]
+            if closed and book is game.book:
+                frozen |= any(not row.waits for row in rows)
+                rows = [row for row in rows if row.waits]
+            taken |= bool(rows)
+            _remove(receipt, game, book, rows)
+    if taken:
+        receipt.tell(*say(_("Your mail is taken back, and what stood before it stands again.")))
+    if frozen:
+        news = _("{name} wants to take back a mail, but its round is closed.", name=member.name)
+        tx.tell_gms(LetterKind.LATE_ORDER, _("Mail from {name}", name=member.name), say(news))
+        raise Refused(_("The round is closed, so only the GM can still undo that. He is told."))
+    if not taken:
+        raise Refused(_("Nothing of that mail is left to take back."))
+
+
+def _remove(
+    receipt: Receipt, game: RunningGame, book: OrderBook, rows: Sequence[StoredOrder]
+) -> None:
+    """Players who were told of the orders hear that they are gone, and what stands instead."""
+    tx, member = receipt.tx, receipt.member
+    stood = [row for row in rows if book is game.book and book.stands(row)]
+    told = {
+        notice.to
+        for row in stood
+        for notice in game.rules.notices(game.round, member.id, book.order(row))
+    }
+    book.remove(rows)
+    gone = say(_("{name} has taken back what we last told you of.", name=member.name))
+    for player in sorted(told):
+        members.post_notice(tx, game, Notice(player, _("Taken back"), gone))
+    for row in stood:
+        if earlier := book.standing(member.id).get(row.slot):
+            orders.post_notices(tx, game, earlier)
