@@ -79,6 +79,12 @@ class Received:
         printed = f"{self.subject}\n{self.text}"
         return Wording(content, printed, self._translator).says(message, **facts)
 
+    def begins_with(self, *messages):
+        """Whether these are its first paragraphs below the greeting."""
+        first = self.letter.body[1 : len(messages) + 1]
+        pairs = zip(first, messages, strict=True)
+        return all(Wording(block, self.text, self._translator).says(one) for block, one in pairs)
+
     def names_time(self, local_time):
         """Whether it prints a time such as "2027-01-08 20:00", in its reader's language."""
         zone = self._harness.zine.settings.zine.timezone

@@ -46,6 +46,7 @@ class Limit:
 BELIEVED = Limit("believed", 30, timedelta(hours=1))
 HELD = Limit("held", 10, _DAY)
 PASSED_ON = Limit("passed-on", 10, _DAY)
+STRANGER_PASSED_ON = Limit("stranger-passed-on", 1, _DAY)  # at once; more waits for the daily mail
 STRANGERS_PASSED_ON = Limit("strangers-passed-on", 100, _DAY)
 MESSAGES_SENT = Limit("messages-sent", 50, _DAY)
 MESSAGES_RECEIVED = Limit("messages-received", 30, timedelta(hours=1))

@@ -53,7 +53,7 @@ def pass_on_from_stranger(tx: Transaction, incoming: Incoming, understood: Under
         return False
     item = mailbag.add(tx, incoming, understood, None)
     assert item
-    if _may_send_now(tx, "all"):
+    if loop_limits.STRANGER_PASSED_ON.spend(tx, item.address) and _may_send_now(tx, "all"):
         mailbag.send_now(tx, item)
     else:
         mailbag.send_later(tx, item)

@@ -223,7 +223,7 @@ def test_a_gm_who_plays_sees_no_open_line_up_and_freezes_at_closing(harness):
     harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
     harness.ask(UWE, typed(SECOND))
     harness.ask(ERNA, "Was 81 or 82 better?")
-    harness.ask(GM, typed(FIRST))
+    harness.ask(GM, typed(FIRST), harness.last(GM, LetterKind.WELCOME))
     assert (harness.order(UWE), harness.order(GM)) == (None, FIRST)
     assert harness.manager(UWE)["boxers"][0]["ordered"]
     assert "Was ## or ## better?" in harness.last(GM, LetterKind.PASSED_ON)

@@ -156,7 +156,7 @@ def test_a_stranger_gets_one_answer_a_day_that_repeats_nothing(zine):
     for _ in range(3):
         forge(zine, "Buy cheap pills", f"Pills Inc <{stranger}>", subject="Cheap pills")
     [answer] = zine.mails(stranger)
-    assert b"pills" not in answer.raw.lower() and zine.news(GM) == []
+    assert b"pills" not in answer.raw.lower() and len(zine.news(GM)) == 2  # at once, and daily
     zine.clock.skip(days=1)
     forge(zine, "Hello?", stranger)
     assert len(zine.mails(stranger)) == 2
@@ -215,3 +215,42 @@ def test_a_sender_with_umlauts_holds_up_no_mail(zine):
         zine.deliver(f"From: {sender}\nSubject: Hi\n\nHi\n".encode())
     assert typed(FIRST) in zine.ask(UWE, typed(FIRST))
     assert zine.status()["outbox"]["pending"] == 0
+
+
+@pytest.mark.parametrize("other", ["uwe+zine@example.net", "u.w.e@example.net"])
+def test_a_yes_from_another_form_of_his_address_releases_and_can_add_it(zine, other):
+    def from_there(text, answers):
+        zine.reply(other, text, answers)
+        zine.tick()
+
+    from_there(typed(FIRST), zine.last(UWE))
+    from_there("JA", zine.last(UWE))
+    assert zine.order(UWE) == FIRST and other in zine.last(UWE)
+    from_there(f"SECOND ADDRESS {other}", zine.last(UWE))
+    from_there("JA", zine.last(UWE))
+    for question in {mail.id: mail for one in (UWE, other) for mail in zine.mails(one)}.values():
+        if question.says((Message.ADDRESS_WANTED_HERE, Message.ADDRESS_WANTED_THERE)):
+            from_there("JA", question)
+    from_there(typed(SECOND), zine.last(UWE))
+    assert zine.order(UWE) == SECOND
+
+
+def test_a_yes_from_elsewhere_brings_no_order_of_its_own(zine):
+    forge(zine)
+    zine.reply("thief@example.com", f"YES\n\n{typed(SECOND)}", zine.last(UWE))
+    zine.tick()
+    assert zine.order(UWE) == FIRST and zine.mails("thief@example.com") == []
+
+
+def test_an_order_through_a_group_address_is_asked_about_and_is_a_try(zine):
+    group = {"List_Id": "<club.example.org>", "Precedence": "list"}
+    zine.reply(UWE, typed(FIRST), **group)
+    zine.reply("club@example.org", typed(SECOND), zine.last(ERNA), **group)
+    zine.write(OTTO, typed(FIRST), **group)
+    zine.tick()
+    assert all(zine.last(one).says(Message.HELD_VIA_LIST) for one in (UWE, ERNA))
+    assert zine.news(OTTO) == zine.mails("club@example.org") == [] and zine.order(UWE) is None
+    zine.reply(UWE, "YES", **group)
+    zine.play_round()
+    assert zine.fought(1, "Jürgen Jab") == FIRST
+    assert [zine.manager(one)["nmrs"] for one in (UWE, ERNA, OTTO)] == [0, 0, 1]

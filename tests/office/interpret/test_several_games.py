@@ -54,7 +54,7 @@ def lineups(harness):
 def forget_orders(harness):
     with harness.zine.transaction() as tx:
         for game in tx.games.values():
-            game.book.take(*game.book)
+            game.book.remove(game.book.rows())
 
 
 def reported(harness, game="dbm"):
