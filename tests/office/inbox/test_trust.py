@@ -237,9 +237,9 @@ def test_a_yes_from_another_form_of_his_address_releases_and_can_add_it(zine, ot
 
 def test_a_yes_from_elsewhere_brings_no_order_of_its_own(zine):
     forge(zine)
-    zine.reply("thief@example.com", f"YES\n\n{typed(SECOND)}", zine.last(UWE))
+    zine.reply("thief@example.com", f"YES\n\n{typed(FIRST)}", zine.last(UWE))
     zine.tick()
-    assert zine.order(UWE) == FIRST and zine.mails("thief@example.com") == []
+    assert zine.order(UWE) == SECOND and zine.mails("thief@example.com") == []
 
 
 def test_an_order_through_a_group_address_is_asked_about_and_is_a_try(zine):

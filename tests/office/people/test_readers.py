@@ -74,13 +74,14 @@ def test_a_reader_chooses_language_and_attachments_asks_for_issues_and_leaves(zi
     assert issues(zine, LEA) == 2
 
 
-def test_list_unsubscribe_works_from_an_old_issue_and_from_a_machine(zine):
+@pytest.mark.parametrize("tagged", ["{}", "[EXTERN] {}", "***SPAM*** Re: {} [checked]"])
+def test_list_unsubscribe_works_from_an_old_issue_and_from_a_machine(zine, tagged):
     zine.add_readers(LEA)
     for _ in range(3):
         zine.play_round(UWE)
     header = str(zine.mails(LEA)[0].message["List-Unsubscribe"])
     subject = re.search(r"subject=([^>]+)", header)[1].replace("%20", " ")
-    zine.write(LEA, "Sent for you.", subject=subject, Auto_Submitted="auto-replied")
+    zine.write(LEA, "Sent for you.", subject=tagged.format(subject), Auto_Submitted="auto-replied")
     zine.tick()
     assert zine.status()["readers"] == 0 and len(zine.mails(LEA)) == 3
 
