@@ -18,6 +18,7 @@ _END = re.compile(
     r"/presse?|(?:presse?[ -]?)?(?:ende|end|fin)(?: (?:der |of |de (?:la )?)?presse?)?"
 )
 _COLON = re.compile(r"^:(?:[*_]+(?!\S))?")  # with the star that ends "*PRESS:*"
+_JOINER = re.compile("[-'’]")
 _MOST_WORDS = 3
 
 
@@ -60,6 +61,7 @@ class Keywords:
                 for spelling in chain(*map(_variants, filter(None, spellings.split(",")))):
                     shared = self._known.get(spelling, (name, language))[1] != language
                     self._known[spelling] = (name, None if shared else language)
+        self._starts = {known[:end] for known in self._known for end in range(len(known) + 1)}
 
     def find(self, line: str) -> Keyword | None:
         """The keyword that opens the line. Quotes, stars, a frame and a colon are taken off."""
@@ -76,15 +78,17 @@ class Keywords:
             if text[end : word.start()].strip(" \t-'’") or (not end and word.start()):
                 break
             end = word.end()
-            if known := self._known.get(_spelling(text[:end])):
+            spelling = _spelling(text[:end])
+            if spelling not in self._starts:
+                break
+            if known := self._known.get(spelling):
                 found = Keyword(*known, typed=text[:end], rest=text[end:])
         return found
 
 
 def _spelling(text: str) -> str:
     """Without hyphens and apostrophes, and with ü, ue and u all alike."""
-    words = filter(None, ("".join(words_in(word)) for word in fold(text).split()))
-    return " ".join(words).replace("ue", "u").replace("oe", "o")
+    return " ".join(words_in(_JOINER.sub("", fold(text)))).replace("ue", "u").replace("oe", "o")
 
 
 def _variants(keyword: str) -> Iterator[str]:

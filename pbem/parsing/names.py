@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import filterfalse
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -23,7 +24,7 @@ _ONE_TYPO, _TWO_TYPOS = 4, 9  # from so many letters on, a name is recognised de
 def fold(name: str) -> str:
     """The name without case, accents or extra spaces. Two names that fold alike are one."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+    return " ".join("".join(filterfalse(unicodedata.combining, letters)).split())
 
 
 @lru_cache(maxsize=8192)

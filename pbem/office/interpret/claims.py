@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -20,8 +21,8 @@ _FOR = re.compile(r"^(fur|fuer|for|pour|spiel|game|jeu) ")
 # Limits that keep reading quick, however many games there are.
 _MOST_SEARCHED = 300_000  # characters in which all games together look for a misplaced order
 _MOST_ISSUES = 6  # that one mail orders for
-_LONG_MAIL, _EXCERPT = 20_000, 8_000  # characters
-_MOST_TANGLED = 500_000  # characters, each counted as often as it is read again
+_LONG_MAIL, _EXCERPT = 12_000, 5_000  # characters
+_MOST_TANGLED = 150_000  # characters, each counted as often as it is read again
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,10 @@ def claim_lines(
     for line in lines:
         stretches.setdefault(issues.get(line.number, current), []).append(line)
     claims = []
+    share = 1 / min(len(stretches) or 1, _MOST_ISSUES)
     for issue, stretch in islice(stretches.items(), _MOST_ISSUES):
         offer = _Offer(games, player, stretch, arrived, None if issue == current else issue)
-        claims += offer.settled(meant) if len(games) > 1 else offer.claims()
+        claims += offer.settled(meant, share) if len(games) > 1 else offer.claims()
     return [replace(c, issue=issues.get(max(c.finding.lines, default=-1))) for c in claims]
 
 
@@ -177,12 +179,14 @@ class _Offer:
             self._found[key] = game.rules.claim(self._rounds[game.id], self._player, share, arrived)
         return self._found[key]
 
-    def settled(self, meant: Mapping[int, Sequence[RunningGame]]) -> list[Claim]:
-        self._shorten()
+    def settled(self, meant: Mapping[int, Sequence[RunningGame]], share: float) -> list[Claim]:
+        """`share` is the part of the limits that these lines may use."""
+        if _size(self._lines) > _LONG_MAIL * share:
+            self._shorten(int(_EXCERPT * share))
         self._sort_by_headings(meant)
         self._sort_by_looks()
         claims = self.claims()
-        for step in (self._sort_by_rules, self._sort_by_names):
+        for step in (self._sort_by_rules, partial(self._sort_by_names, _MOST_TANGLED * share)):
             before = len(self._withheld)
             step(claims)
             claims = self.claims() if len(self._withheld) > before else claims
@@ -191,16 +195,15 @@ class _Offer:
     def _give(self, number: int, takers: Sequence[RunningGame]) -> None:
         self._withheld |= {(game.id, number) for game in self._games if game not in takers}
 
-    def _shorten(self) -> None:
+    def _shorten(self, room: int) -> None:
         """One game of each kind reads a long mail, and all are offered only what it picks out."""
-        if _size(self._lines) > _LONG_MAIL:
-            found = {
-                number
-                for game in one_of_each_kind(self._games, self._player)
-                for finding in self._findings(game, self._lines)
-                for number in finding.lines
-            }
-            self._lines = _excerpt(self._lines, found, _EXCERPT)
+        found = {
+            number
+            for game in one_of_each_kind(self._games, self._player)
+            for finding in self._findings(game, self._lines)
+            for number in finding.lines
+        }
+        self._lines = _excerpt(self._lines, found, room)
 
     def _sort_by_headings(self, meant: Mapping[int, Sequence[RunningGame]]) -> None:
         """A heading shuts out only games of the same rules: another kind's order needs none."""
@@ -231,7 +234,7 @@ class _Offer:
                 top = max(best.values())
                 self._give(number, [h for h in self._games if best.get(_rules(h)) == top])
 
-    def _sort_by_names(self, claims: Sequence[Claim]) -> None:
+    def _sort_by_names(self, most_read: float, claims: Sequence[Claim]) -> None:
         """Each of two games may take the other's order for a second version of its own.
 
         Read from the top, the lines are one game's for as long as no other is named.
@@ -243,7 +246,7 @@ class _Offer:
         taken = {number for claim in claims for number in claim.finding.lines}
         first, last = min(taken), max(taken)
         tangled = [line for line in self._lines if first <= line.number <= last and line.text]
-        if len(tangled) * _size(tangled) * len(self._games) <= _MOST_TANGLED:
+        if len(tangled) * _size(tangled) * len(self._games) <= most_read:
             for claim in list(self._stretches([line.number for line in tangled])):
                 for number in claim.finding.lines:
                     self._give(number, claim.games)

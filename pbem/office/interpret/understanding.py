@@ -143,10 +143,12 @@ def _left(result: Understanding, lines: Iterable[Line]) -> list[Line]:
     return [line for line in open_ if line.number not in result.labels]
 
 
-def _limited(look_up: Callable[[str], T], otherwise: T) -> Callable[[str], T]:
+def _limited(
+    look_up: Callable[[str], T], otherwise: T, most: int = _MOST_LOOKUPS
+) -> Callable[[str], T]:
     """No mail that was meant seriously needs many of these look-ups, and they are slow."""
     calls = count()
-    return cache(lambda text: look_up(text) if next(calls) < _MOST_LOOKUPS else otherwise)
+    return cache(lambda text: look_up(text) if next(calls) < most else otherwise)
 
 
 def _is_sender(
@@ -184,7 +186,7 @@ def _order_test(
         return 0 < len(words) <= 5 and words[0].isupper() and is_keyword(text)
 
     is_keyword = _limited(is_claimed, False)
-    return cache(is_order)
+    return _limited(is_order, False, MAX_PRESS)  # press that fits has fewer lines than characters
 
 
 def _read_press(result: Understanding, passages: Iterable[Passage]) -> None:
