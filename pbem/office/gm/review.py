@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pbem.document import Block, Bullets, Heading, Paragraph, Quote, Specimen, Table
+from pbem.document import Block, Bullets, Heading, Quote, Specimen, Table
 from pbem.games.contract import PlayerId
 from pbem.letter import LetterKind
 from pbem.office.maintenance import backups, restore
@@ -40,7 +40,12 @@ def _doubtful(tx: Transaction) -> list[tuple[RunningGame, StoredOrder]]:
     return [(game, row) for game in tx.games.values() for row in game.book.doubtful()]
 
 
-def doubtful_orders(tx: Transaction) -> list[Block]:
+def own_words(tx: Transaction) -> list[Block]:
+    """What people wrote that the GM should read before he approves."""
+    return [*_doubtful_orders(tx), *mailbag.unsent(tx)]
+
+
+def _doubtful_orders(tx: Transaction) -> list[Block]:
     """Each beside the manager's own words. A GM who plays sees them only with the draft."""
     blocks: list[Block] = []
     for game, row in _doubtful(tx) if tx.issue.draft or not tx.settings.zine.gm_plays else ():
@@ -128,11 +133,8 @@ def checklist(tx: Transaction) -> list[Block]:
     found = [concern.text for concern in concerns(tx)]
     if not tx.issue.draft and (missing := orders.missing(tx)):
         found.append(_("No order yet: {names}", names=all_of(member.name for member in missing)))
-    blocks: list[Block] = [
-        Heading(text=_("What needs a look")),
-        Bullets(items=found) if found else Paragraph(text=_("Nothing this time.")),
-    ]
-    blocks += [*doubtful_orders(tx), *mailbag.unsent(tx)]
+    needs: list[Block] = [*([Bullets(items=found)] if found else ()), *own_words(tx)]
+    blocks = [Heading(text=_("What needs a look")), *(needs or say(_("Nothing this time.")))]
     items = tx.press_for(tx.issue.number)
     if items and (tx.issue.draft or not tx.settings.zine.gm_plays):
         rows: list[list[Words]] = [

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbem.document import Block, Bullets, Heading
+from pbem.document import Block, Bullets, Form, Heading
 from pbem.letter import LetterKind
 from pbem.office.people import confirmations
 from pbem.office.zine import Member, Question, RunningGame, Transaction, say, wording
@@ -42,7 +42,9 @@ class Receipt:
             Receipt(tx, member)._post(asking, question, None, names_deadline=False)
 
     def _standing(self, game: RunningGame) -> list[Block]:
-        return list(game.rules.receipt(game.round, self.member.id, self.counted[game.id]))
+        blocks = list(game.rules.receipt(game.round, self.member.id, self.counted[game.id]))
+        too_late = self.tx.issue.draft or self.member.id in game.late_book
+        return [] if too_late and any(isinstance(block, Form) for block in blocks) else blocks
 
     def _what_to_do(self, games: list[RunningGame]) -> list[Block]:
         tx, issue = self.tx, self.tx.issue.number

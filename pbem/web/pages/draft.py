@@ -83,6 +83,7 @@ def _page(tx: Transaction, editorial: str, problem: Words | None = None) -> Resp
         editorial=editorial,
         mark=_fingerprint(tx, draft) if draft else None,
         concerns=[concern.text for concern in review.concerns(tx)],
+        own_words=review.own_words(tx),
         missing=len(orders.missing(tx)),
         leaf=leaf(press, _PRESS_ON_A_PAGE),
         hidden=len(now) + len(late) - len(press),

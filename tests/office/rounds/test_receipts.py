@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games.sang.field import WON
 from tests.harness import ERNA, FIRST, ILLEGAL, SECOND, UWE, typed
 from tests.messages import Message
 
@@ -40,3 +41,20 @@ def test_press_is_shown_exactly_as_it_will_appear(zine):
     start = receipt.text.rindex("\n\n", 0, receipt.text.index("Write to"))
     shown = receipt.text[start : receipt.text.index("\n\n", start + 2)].strip()
     assert shown in issue and "example.net" not in shown and shown.endswith("Uwe")
+
+
+def test_a_blank_form_is_printed_only_while_a_report_can_still_count(zine):
+    zine.configure("games.dbm", rules="200-pour-sang")
+    zine.enrol(
+        f"email,manager,army,EE,generals\n{UWE},Uwe,Gauls,80,3\n{ERNA},Erna,Huns,80,3", "dbm"
+    )
+    zine.tick()
+
+    def has_form(receipt):
+        return any(block.kind == "form" for block in receipt.letter.body)
+
+    assert has_form(zine.ask(UWE, typed(FIRST)))
+    zine.pass_deadline()
+    assert not has_form(zine.ask(UWE, WON))
+    zine.gm("reopen", "2027-01-20 20:00")
+    assert not has_form(zine.ask(UWE, typed(SECOND)))
