@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence, Set
 from datetime import datetime
 
-from pbem.document import Block
+from pbem.document import Block, Paragraph
 from pbem.errors import Refused
 from pbem.games.boxing import turn_inputs
 from pbem.games.boxing.admin import actions, membership, takeover
-from pbem.games.boxing.admin.status import game_status, manager_status
 from pbem.games.boxing.letters import manual, receipts
 from pbem.games.boxing.letters.personal import personal_boxes
 from pbem.games.boxing.orders import claims
@@ -15,12 +14,12 @@ from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.pages import pages
 from pbem.games.boxing.report.record import public_record, replay
-from pbem.games.boxing.report.section import resting, section
+from pbem.games.boxing.report.section import section
 from pbem.games.boxing.settings import Settings
-from pbem.games.boxing.state import State
+from pbem.games.boxing.state import Boxer, State
 from pbem.games.boxing.turn import play
 from pbem.games.boxing.turn_inputs import BoxingRound
-from pbem.games.contract import Entry, Finding, GameAction, Outcome, PlayerId
+from pbem.games.contract import Entry, Finding, GameAction, Json, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.seats import SeatedGame
 from pbem.lines import Line
@@ -45,8 +44,6 @@ class Boxing(SeatedGame[Settings, State, Order]):
     carry_over = staticmethod(turn_inputs.carry_over)
     replay = staticmethod(replay)
     pardon = staticmethod(membership.pardon)
-    status = staticmethod(game_status)
-    player_status = staticmethod(manager_status)
 
     def new_state(self) -> State:
         return State()
@@ -76,7 +73,8 @@ class Boxing(SeatedGame[Settings, State, Order]):
         results = play(inputs, dice)
         record = public_record(results)
         if results.tournament is None:
-            return Outcome(results.after, record, resting())
+            rests = _("The ring is empty: the game rests until a manager joins.")
+            return Outcome(results.after, record, [Paragraph(text=rests)])
         news = News(round_.issue, results, results.tournament)
         story, report = section(news)
         return Outcome(
@@ -92,6 +90,27 @@ class Boxing(SeatedGame[Settings, State, Order]):
 
     def actions(self) -> Sequence[GameAction[State]]:
         return actions.actions(self.settings)
+
+    def status(self, state: State) -> Json:
+        return {"season": state.season, "tournament": state.held + 1, "champion": state.champion}
+
+    def player_status(self, round_: BoxingRound, player: PlayerId, *, reveal: bool) -> Json:
+        manager = round_.state.managers[player]
+
+        def status(boxer: Boxer) -> Json:
+            entry = turn_inputs.entered(round_, player, boxer)
+            ordered = manager.active and entry.source == "order"
+            return {
+                "name": boxer.name,
+                "class": boxer.career,
+                "strength": int(boxer.strength) if boxer.strength.is_integer() else boxer.strength,
+                "points": boxer.points,
+                "ordered": ordered,
+                "order": list(entry.lineup) if ordered and reveal and entry.lineup else None,
+            }
+
+        nmrs = round_.state.nmrs(player)
+        return {"stable": manager.stable, "nmrs": nmrs, "boxers": [*map(status, manager.boxers)]}
 
     def profile(self, state: State, player: PlayerId) -> Sequence[Block]:
         return receipts.profile(state, player, self.settings)

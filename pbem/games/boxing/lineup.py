@@ -1,9 +1,12 @@
-"""What makes a line-up legal, and how to mend one that is not."""
+"""What makes a line-up legal, how to mend one, and how the dice make one (see `docs/dice.md`)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TypeAlias
+
+from pbem.games.dice import Dice
 
 Lineup: TypeAlias = tuple[int, ...]
 
@@ -12,6 +15,7 @@ LOWEST = 1
 HIGHEST = 10
 VALUES = range(LOWEST, HIGHEST + 1)
 MOST_COPIES = 3
+BASE_STRENGTH = 70
 DEAREST = MOST_COPIES * (10 + 9 + 8 + 7)  # no legal line-up spends more
 
 
@@ -149,3 +153,36 @@ def _nearest_values(given: list[int], allowed: int) -> Lineup:
                     best[key] = way
     complete = (way for key, way in best.items() if key[:2] == (len(given), missing))
     return min(complete, key=lambda way: (way[0], way[1], -sum(way[2])))[2]
+
+
+def d10s(dice: Dice) -> Iterator[int]:
+    return (dice.roll(HIGHEST, "value", n) for n in count(1))
+
+
+def gm_lineup(rolls: Iterator[int]) -> Lineup:
+    """Round 12 takes what is left of 70 points, even as a fourth copy."""
+    while True:
+        values = _rolled_values(rolls, ROUNDS - 1)
+        rest = BASE_STRENGTH - sum(values)
+        if rest in VALUES:
+            return (*values, rest)
+
+
+def fallback_lineup(strength: float, dice: Dice) -> Lineup:
+    """Rolls twelve values, then adjusts them to his strength, which rolls alone may never hit."""
+    values = _rolled_values(d10s(dice), ROUNDS)
+    gap = min(int(strength), DEAREST) - sum(values)
+    step = 1 if gap > 0 else -1
+    for n in range(1, abs(gap) + 1):
+        rounds = movable(values, step)
+        values[rounds[dice.roll(len(rounds), "step", n) - 1]] += step
+    return tuple(values)
+
+
+def _rolled_values(rolls: Iterator[int], how_many: int) -> list[int]:
+    values: list[int] = []
+    while len(values) < how_many:
+        value = next(rolls)
+        if values.count(value) < MOST_COPIES:
+            values.append(value)
+    return values

@@ -37,10 +37,6 @@ def name_problem(name: str, taken: Set[str]) -> Text | None:
     return None
 
 
-def gm_boxer_name(number: int) -> str:
-    return f"GM-Boxer {number}"
-
-
 def talent_name(season: int, taken: Set[str]) -> str:
     """The GM's name for the talent who follows this season's winner."""
     first, last = _FIRST.split(), _LAST.split()

@@ -35,15 +35,9 @@ def in_ranking_order(state: State) -> list[Boxer]:
 
 
 def ranking(state: State) -> list[Ranked]:
-    owners = state.owners()
+    managers = {boxer: state.managers[player].name for boxer, player in state.owners().items()}
+    held = max(state.held, 1)  # points can be imported before any tournament
     return [
-        Ranked(
-            rank,
-            boxer.name,
-            state.managers[owners[boxer.name]].name,
-            boxer.points,
-            boxer.points / max(state.held, 1),  # points can be imported before any tournament
-            boxer.strength,
-        )
-        for rank, boxer in enumerate(in_ranking_order(state), 1)
+        Ranked(rank, one.name, managers[one.name], one.points, one.points / held, one.strength)
+        for rank, one in enumerate(in_ranking_order(state), 1)
     ]

@@ -2,25 +2,33 @@
 # ruff: noqa: RUF012 - these are pydantic models, which copy their defaults
 
 from datetime import date
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, Field, ValidationInfo, field_serializer, field_validator
 
-from pbem.games.boxing.lineup import Lineup, trimmed
+from pbem.games.boxing.lineup import BASE_STRENGTH, Lineup, trimmed
 from pbem.games.boxing.naming import name_problem
-from pbem.games.boxing.report.chronicle import Chronicle
 from pbem.games.boxing.settings import LONGEST_SEASON
 from pbem.games.contract import PlayerId
 from pbem.games.seats import Departure, SeatedState, SeatHolder
 from pbem.parsing.names import fold
 from pbem.text import Text
 
-BASE_STRENGTH = 70
 MOST_DEADLINES_AWAY = 3
 LARGEST = 10**6  # more than any game reaches, so a larger number marks a damaged record
 
 Count: TypeAlias = Annotated[int, Field(ge=0, le=LARGEST)]
 Strength: TypeAlias = Annotated[float, Field(ge=BASE_STRENGTH, le=LARGEST, multiple_of=0.5)]
+
+
+class Legend(BaseModel, frozen=True):
+    """A boxer in the Hall of Fame."""
+
+    boxer: str
+    manager: str
+    promoted_after: Count
+    retired_after: Count
+    titles: Count
 
 
 class Boxer(BaseModel):
@@ -39,6 +47,16 @@ class Boxer(BaseModel):
     def standing(self) -> Lineup | None:
         """What he fights with if no order comes. With None, the dice decide."""
         return trimmed(self.lineup, self.strength) if self.lineup else None
+
+    def retire(self, manager: str, season: int) -> Legend:
+        self.career = "retired"
+        return Legend(
+            boxer=self.name,
+            manager=manager,
+            promoted_after=self.promoted_after,
+            retired_after=season,
+            titles=self.titles,
+        )
 
 
 class Holiday(BaseModel, frozen=True):
@@ -60,6 +78,10 @@ class Manager(SeatHolder):
         return len(nmrs)
 
     @property
+    def amateurs(self) -> int:
+        return sum(boxer.career == "amateur" for boxer in self.boxers)
+
+    @property
     def unnamed_talent(self) -> Boxer | None:
         """The talent whom he can rename in this round."""
         return next((boxer for boxer in self.boxers if boxer.unnamed), None)
@@ -73,16 +95,6 @@ class Title(BaseModel, frozen=True):
     boxer: str
 
 
-class Legend(BaseModel, frozen=True):
-    """A boxer in the Hall of Fame."""
-
-    boxer: str
-    manager: str
-    promoted_after: Count
-    retired_after: Count
-    titles: Count
-
-
 class Placed(BaseModel, frozen=True):
     """A line of a tournament's published table."""
 
@@ -90,6 +102,41 @@ class Placed(BaseModel, frozen=True):
     boxer: str
     gm_boxer: bool
     lineup: Lineup
+
+
+# These are tuples, which are stored without keys, to keep the often rewritten state small.
+class Form(NamedTuple):
+    """A boxer's career in figures."""
+
+    tournaments: int = 0
+    victories: int = 0  # tournaments won
+    victory_run: int = 0
+    best: int = 0  # place
+    won: int = 0
+    lost: int = 0
+    knockouts: int = 0  # technical ones included
+    run: int = 0  # fights won in a row, or lost if negative
+    rank: int = 0  # as last printed this season; 0 for none
+    trail: tuple[int, ...] = ()  # his points after each of this season's latest tournaments
+    imported: bool = False  # he has fought elsewhere, so no win may be called his first
+
+
+class Duel(NamedTuple):
+    """The tally between two boxers. It starts anew if the chronicle has had to drop the pair."""
+
+    a: int  # the lower ID
+    b: int
+    a_wins: int = 0
+    b_wins: int = 0
+    run: int = 0  # a's wins in a row, or b's if negative
+
+
+class Chronicle(BaseModel, frozen=True):
+    """What the reporter remembers. No result depends on it, so no record holds it."""
+
+    forms: dict[int, Form] = {}  # by the boxer's ID
+    duels: list[Duel] = []  # if there are too many, the first are dropped
+    printed: dict[int, int] = {}  # by a phrase's checksum, the issue that last used it
 
 
 class State(SeatedState[Manager]):
@@ -145,13 +192,13 @@ class State(SeatedState[Manager]):
         boxers = (boxer for stable in stables for boxer in stable if boxer.career == career)
         return sorted(boxers, key=lambda boxer: boxer.id)
 
+    def boxers(self) -> dict[str, Boxer]:
+        """Every boxer by his name, the retired and departed included."""
+        return {boxer.name: boxer for one in self.managers.values() for boxer in one.boxers}
+
     def owners(self) -> dict[str, PlayerId]:
-        """Every boxer's manager by the boxer's name, the retired and departed included."""
-        return {
-            boxer.name: player
-            for player, manager in self.managers.items()
-            for boxer in manager.boxers
-        }
+        """The manager of each of `boxers`."""
+        return {boxer.name: player for player, one in self.managers.items() for boxer in one.boxers}
 
     def title_fighters(self) -> list[Boxer]:
         """The professionals who fight at this deadline. One alone has nobody to fight."""
@@ -165,11 +212,8 @@ class State(SeatedState[Manager]):
 
     def fighting(self, player: PlayerId) -> list[Boxer]:
         """His boxers who fight at this deadline, and so need a line-up."""
-        return [
-            boxer
-            for boxer in self.orderable(player)
-            if boxer.career == "amateur" or self.title_fighters()
-        ]
+        boxers = self.orderable(player)
+        return [boxer for boxer in boxers if boxer.career == "amateur" or self.title_fighters()]
 
     def may_name_talent(self, player: PlayerId) -> bool:
         """Any manager with an amateur may. The name is kept until he wins a season."""

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pbem.games.boxing.dice_lineups import d10s, gm_lineup
 from pbem.games.boxing.fight import Fight, fight
-from pbem.games.boxing.lineup import Lineup
-from pbem.games.boxing.naming import gm_boxer_name
+from pbem.games.boxing.lineup import Lineup, d10s, gm_lineup
 from pbem.games.boxing.state import Placed
 from pbem.games.dice import Dice
 
@@ -67,29 +65,26 @@ def fight_stage(entrants: Sequence[Entrant], first: int, last: int, dice: Dice) 
 
 def fight_out(draw: Sequence[Entrant], dice: Dice) -> Tournament:
     stages: list[Stage] = []
-    table: list[Placed] = []
 
-    def decide(group: Sequence[Entrant]) -> None:
-        first = len(table) + 1
+    def in_order(group: Sequence[Entrant], first: int) -> Sequence[Entrant]:
         if len(group) == 1:
-            (one,) = group
-            table.append(
-                Placed(place=first, boxer=one.name, gm_boxer=one.gm_boxer, lineup=one.lineup)
-            )
-            return
-        stage = fight_stage(group, first, len(table) + len(group), dice.within("fight"))
+            return group
+        stage = fight_stage(group, first, first + len(group) - 1, dice.within("fight"))
         stages.append(stage)
-        decide([bout.winner for bout in stage.bouts])
-        decide([bout.loser for bout in stage.bouts])
+        winners = in_order([bout.winner for bout in stage.bouts], first)
+        return [*winners, *in_order([bout.loser for bout in stage.bouts], first + len(winners))]
 
-    decide(draw)
+    table = [
+        Placed(place=place, boxer=one.name, gm_boxer=one.gm_boxer, lineup=one.lineup)
+        for place, one in enumerate(in_order(draw, 1), 1)
+    ]
     return Tournament(draw, stages, table)
 
 
 def hold_tournament(amateurs: Sequence[Entrant], dice: Dice) -> Tournament:
     gaps = max(SMALLEST_FIELD, bracket_size(len(amateurs))) - len(amateurs)
     fillers = [
-        Entrant(gm_boxer_name(n), gm_lineup(d10s(dice.within("gm-boxer", n))), gm_boxer=True)
+        Entrant(f"GM-Boxer {n}", gm_lineup(d10s(dice.within("gm-boxer", n))), gm_boxer=True)
         for n in range(1, gaps + 1)
     ]
     return fight_out(dice.shuffled([*amateurs, *fillers], "draw"), dice)

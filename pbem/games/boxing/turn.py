@@ -8,11 +8,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from pbem.games.boxing.dice_lineups import fallback_lineup
-from pbem.games.boxing.lineup import Lineup
-from pbem.games.boxing.professionals import TitleNight, hold_title_night
+from pbem.games.boxing.lineup import Lineup, fallback_lineup
 from pbem.games.boxing.ranking import Ranked, credit, ranking
-from pbem.games.boxing.season import SeasonEnd, end_season
+from pbem.games.boxing.season import SeasonEnd, TitleNight, end_season, hold_title_night
 from pbem.games.boxing.settings import LONGEST_SEASON
 from pbem.games.boxing.state import Boxer, State
 from pbem.games.boxing.tournament import Entrant, Tournament, hold_tournament
@@ -71,10 +69,8 @@ def play(inputs: Inputs, dice: Dice) -> Results:
 
     entrants = {}
     for boxer in fighters(state):
-        own_dice = dice.within("fall-back", boxer.id)
-        boxer.lineup = inputs.lineups[boxer.name].lineup or fallback_lineup(
-            boxer.strength, own_dice
-        )
+        given, own_dice = inputs.lineups[boxer.name].lineup, dice.within("fall-back", boxer.id)
+        boxer.lineup = given or fallback_lineup(boxer.strength, own_dice)
         boxer.unnamed = False
         entrants[boxer.name] = Entrant(boxer.name, boxer.lineup)
 

@@ -26,9 +26,8 @@ def holiday(round_: BoxingRound, player: PlayerId) -> Holiday | None:
     booked = round_.state.managers[player].holiday
     if order and order.until:
         booked = Holiday(until=order.until)
-    if booked and booked.deadlines and round_.deadline.date() <= booked.until:
-        return booked
-    return None
+    covers = booked and booked.deadlines and round_.deadline.date() <= booked.until
+    return booked if covers else None
 
 
 def entered(round_: BoxingRound, player: PlayerId, boxer: Boxer) -> Entered:
@@ -60,13 +59,11 @@ def close(
     """Enters the orders in a copy of the state. Also returns why a talent's name was not given."""
     state = round_.state.model_copy(deep=True)
     players = sorted(state.active)
-    not_named = _name_talents(round_, state, players)
+    not_named = _name_talents(round_, state)
     entries = {}
     for player in players:
-        away = holiday(round_, player)
-        if away:
-            away = Holiday(until=away.until, deadlines=away.deadlines - 1)
-        state.managers[player].holiday = away
+        away, manager = holiday(round_, player), state.managers[player]
+        manager.holiday = away and Holiday(until=away.until, deadlines=away.deadlines - 1)
         for boxer in state.orderable(player):
             entries[boxer.name] = entered(round_, player, boxer)
             boxer.lineup = entries[boxer.name].lineup
@@ -79,13 +76,11 @@ def close(
     return inputs, not_named
 
 
-def _name_talents(
-    round_: BoxingRound, state: State, players: list[PlayerId]
-) -> dict[PlayerId, Text]:
+def _name_talents(round_: BoxingRound, state: State) -> dict[PlayerId, Text]:
     """Of two who want the same name, the earlier gets it."""
     wishes = [
         (wish.arrived, player, wish.order.name)
-        for player in players
+        for player in state.active
         if (wish := round_.orders.get(player, {}).get(TALENT_SLOT))
     ]
     problems = {}

@@ -2,8 +2,7 @@ from collections import Counter
 
 import pytest
 
-from pbem.games.boxing.dice_lineups import d10s, fallback_lineup, gm_lineup
-from pbem.games.boxing.lineup import faults
+from pbem.games.boxing.lineup import d10s, fallback_lineup, faults, gm_lineup
 from pbem.games.boxing.ranking import in_ranking_order
 from pbem.games.boxing.tournament import Entrant, fight_out
 from pbem.games.dice import Dice

@@ -3,15 +3,14 @@
 import re
 
 from pbem.errors import Refused
-from pbem.games.boxing.lineup import DEAREST, Lineup
+from pbem.games.boxing.lineup import BASE_STRENGTH, DEAREST, Lineup
 from pbem.games.boxing.orders.notation.candidate import Candidate
 from pbem.games.boxing.orders.refusals import faults
 from pbem.games.boxing.ranking import BONUS
 from pbem.games.boxing.season import STRONGEST_AFTER_AGEING
 from pbem.games.boxing.settings import Settings
-from pbem.games.boxing.state import BASE_STRENGTH
 from pbem.games.roster_values import whole_number, whole_or_half
-from pbem.text import Words, _
+from pbem.text import Text, Words, _
 
 MOST_POINTS = 99_999
 
@@ -34,33 +33,15 @@ def read_strength(text: str, settings: Settings) -> float:
     )
 
 
-def read_count(text: str, what: Words, most: int) -> int:
-    number = whole_number(text)
-    if number is not None and number <= most:
-        return number
-    raise Refused(
-        _(
-            "{what}: this must be a whole number from 0 to {most}, not “{text}”.",
-            what=what,
-            most=most,
-            text=text,
-        )
-    )
-
-
-def read_between(least: int, most: int, text: str, what: Words) -> int:
+def read_count(text: str, what: Words, most: int, least: int = 0) -> int:
     number = whole_number(text)
     if number is not None and least <= number <= most:
         return number
-    raise Refused(
-        _(
-            "{what}: this must be a whole number from {least} to {most}, not “{text}”.",
-            what=what,
-            least=least,
-            most=most,
-            text=text,
-        )
-    )
+    reason = _("{what}: this must be a whole number from {least} to {most}, not “{text}”.")
+    if not least:
+        reason = _("{what}: this must be a whole number from 0 to {most}, not “{text}”.")
+    facts = {"what": what, "least": least, "most": most, "text": text}
+    raise Refused(Text(id=reason.id, args=facts))
 
 
 def read_lineup(text: str, strength: float) -> Lineup:

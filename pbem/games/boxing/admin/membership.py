@@ -6,14 +6,15 @@ from pbem.errors import Refused
 from pbem.games import nmr_policy
 from pbem.games.boxing.admin import takeover
 from pbem.games.boxing.admin.figures import MOST_POINTS, read_count, read_lineup, read_strength
+from pbem.games.boxing.lineup import BASE_STRENGTH
 from pbem.games.boxing.naming import name_problem
-from pbem.games.boxing.professionals import retire_veterans
+from pbem.games.boxing.season import retire_veterans
 from pbem.games.boxing.settings import MOST_BOXERS, Settings
-from pbem.games.boxing.state import BASE_STRENGTH, Boxer, Manager, State
+from pbem.games.boxing.state import Boxer, Manager, State
 from pbem.games.contract import BadEntry, Column, Entry, GameFull, PlayerId
 from pbem.games.roster_values import LONGEST_NAME, tidy
 from pbem.parsing.names import fold
-from pbem.text import Text, _, ngettext
+from pbem.text import _, ngettext
 
 COLUMNS = (
     Column("stable", _("Stable"), ("Boxstall", "Stall", "Écurie"), by_mail=True),
@@ -24,13 +25,26 @@ COLUMNS = (
     Column("nmrs", _("NMRs"), ("NMR",)),
     *takeover.COLUMNS,
 )
+_TOO_MANY_BOXERS = _("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS)
 
 
 def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
     taken, careers = state.names_in_use(), takeover.Careers(state)
+    too_many = ngettext(
+        "In this game a manager has only {n} boxer.",
+        "In this game a manager has at most {n} boxers.",
+        settings.boxers_per_manager,
+    )
     joining: dict[PlayerId, Manager] = {}
     for entry in entries:
-        manager = joining[entry.player] = _manager(state, entry, joining)
+        playing = _("{manager} is already in this game.", manager=entry.name)
+        banned = _(
+            "{manager} was expelled, and may join again in season {season}.",
+            manager=entry.name,
+            season=state.season + 1,
+        )
+        nmrs = state.admit(entry, joining, playing=playing, banned=banned)
+        manager = joining[entry.player] = Manager(name=entry.name, nmrs=nmrs)
         # Someone who returns starts afresh, and may use his old names again.
         if former := state.managers.get(entry.player):
             manager.boxers = [boxer for boxer in former.boxers if boxer.career == "retired"]
@@ -42,11 +56,12 @@ def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
                 _add_stable(manager, row, stated, state.season)
                 manager.boxers.append(_boxer(row, taken, settings))
                 careers.read(manager.boxers[-1], row, manager.name)
-                _check_room(manager, settings)
+                if manager.amateurs > settings.boxers_per_manager:
+                    raise Refused(too_many)
             except Refused as refusal:
                 raise BadEntry(refusal.reason, entry.player, index) from None
             taken.add(fold(manager.boxers[-1].name))
-        if not _amateurs(manager):
+        if not manager.amateurs:
             reason = _("{manager} needs an amateur beside his professionals.", manager=entry.name)
             raise BadEntry(reason, entry.player)
     _check_places(state, joining, settings)
@@ -62,9 +77,9 @@ def enrol(state: State, entries: Sequence[Entry], settings: Settings) -> None:
 def pardon(state: State, player: PlayerId) -> None:
     manager = state.holder(player)
     returns = manager.left == "expelled"
-    room = len(state.active_boxers("amateur")) + _amateurs(manager) <= MOST_BOXERS
+    room = len(state.active_boxers("amateur")) + manager.amateurs <= MOST_BOXERS
     no_nmr = _("{manager} has no NMR this season.", manager=manager.name)
-    nmr_policy.pardon(state, player, no_nmr=no_nmr, full=None if room else _too_many_boxers())
+    nmr_policy.pardon(state, player, no_nmr=no_nmr, full=None if room else _TOO_MANY_BOXERS)
     if returns:
         for boxer in manager.boxers:
             # The belt comes back only if nobody has won it since.
@@ -72,28 +87,6 @@ def pardon(state: State, player: PlayerId) -> None:
                 state.champion = boxer.name
         latest_title_night = state.season - (2 if state.title_night else 1)
         retire_veterans(state, latest_title_night)
-
-
-def _manager(state: State, entry: Entry, joining: Mapping[PlayerId, Manager]) -> Manager:
-    playing = _("{manager} is already in this game.", manager=entry.name)
-    banned = _(
-        "{manager} was expelled, and may join again in season {season}.",
-        manager=entry.name,
-        season=state.season + 1,
-    )
-    nmrs = state.admit(entry, joining, playing=playing, banned=banned)
-    return Manager(name=entry.name, nmrs=nmrs)
-
-
-def _check_room(manager: Manager, settings: Settings) -> None:
-    if _amateurs(manager) > settings.boxers_per_manager:
-        raise Refused(
-            ngettext(
-                "In this game a manager has only {n} boxer.",
-                "In this game a manager has at most {n} boxers.",
-                settings.boxers_per_manager,
-            )
-        )
 
 
 def _add_stable(
@@ -131,10 +124,6 @@ def _boxer(row: Mapping[str, str], taken: set[str], settings: Settings) -> Boxer
     )
 
 
-def _amateurs(manager: Manager) -> int:
-    return sum(boxer.career == "amateur" for boxer in manager.boxers)
-
-
 def _check_places(state: State, joining: Mapping[PlayerId, Manager], settings: Settings) -> None:
     if settings.max_managers:
         full = ngettext(
@@ -145,10 +134,6 @@ def _check_places(state: State, joining: Mapping[PlayerId, Manager], settings: S
         state.check_capacity(joining, settings.max_managers, full)
     boxers = len(state.active_boxers("amateur"))
     for player, manager in joining.items():
-        boxers += _amateurs(manager)
+        boxers += manager.amateurs
         if boxers > MOST_BOXERS:
-            raise GameFull(_too_many_boxers(), player)
-
-
-def _too_many_boxers() -> Text:
-    return _("The game is full: it takes at most {most} boxers.", most=MOST_BOXERS)
+            raise GameFull(_TOO_MANY_BOXERS, player)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 
 from pbem.errors import Refused
-from pbem.games.boxing.admin.figures import read_between, read_count
+from pbem.games.boxing.admin.figures import read_count
 from pbem.games.boxing.lineup import written
-from pbem.games.boxing.professionals import MOST_TITLES, SEASONS_AS_PRO
-from pbem.games.boxing.report.chronicle import Form
+from pbem.games.boxing.season import MOST_TITLES, SEASONS_AS_PRO
 from pbem.games.boxing.settings import MOST_BOXERS, Settings
-from pbem.games.boxing.state import Boxer, Legend, State, Title
+from pbem.games.boxing.state import Boxer, Form, Legend, State, Title
 from pbem.games.contract import Column, Json, PlayerId
 from pbem.parsing.names import fold
 from pbem.text import _
@@ -35,9 +34,9 @@ _CLASSES = {
 
 def take_up(state: State, position: Mapping[str, str], settings: Settings) -> None:
     """`position` names the season, and the tournament that is to be fought next."""
-    season = read_between(1, LAST_SEASON, position.get("season", "1"), _("Season"))
+    season = read_count(position.get("season", "1"), _("Season"), LAST_SEASON, least=1)
     most = settings.tournaments_per_season
-    state.held = read_between(1, most, position.get("tournament", "1"), _("Tournament")) - 1
+    state.held = read_count(position.get("tournament", "1"), _("Tournament"), most, least=1) - 1
     state.season = season
 
 
@@ -46,9 +45,8 @@ class Careers:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        stables = state.managers.values()
-        self._winners = {b.promoted_after: b.name for one in stables for b in one.boxers}
-        self._had_managers = bool(stables)
+        self._winners = {boxer.promoted_after: name for name, boxer in state.boxers().items()}
+        self._all_have_a_past = not state.managers and (state.season, state.held) != (1, 0)
         self._read: list[Boxer] = []
         self._champion: Boxer | None = None
         self._legends: list[Legend] = []
@@ -63,13 +61,10 @@ class Careers:
             raise Refused(
                 _("The class is amateur, pro, champion or retired, not “{text}”.", text=typed)
             )
-        boxer.titles = read_count(
-            row.get("titles", str(int(kind == "champion"))),
-            _("Titles"),
-            MOST_TITLES - (kind != "retired"),
-        )
+        titles = row.get("titles", "1" if kind == "champion" else "0")
+        boxer.titles = read_count(titles, _("Titles"), MOST_TITLES - (kind != "retired"))
         places = re.split(r"[\s,;/]+", row["places"]) if "places" in row else []
-        boxer.places = [read_between(1, MOST_BOXERS, place, _("Place")) for place in places]
+        boxer.places = [read_count(place, _("Place"), MOST_BOXERS, least=1) for place in places]
         if kind != "retired" and "retired" in row:
             raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
         if kind == "amateur":
@@ -100,7 +95,7 @@ class Careers:
                 _("{boxer} is a professional and has no ranking points.", boxer=boxer.name)
             )
         what = _("Promoted after season")
-        season = read_between(1, self._state.season - 1, row.get("promoted", ""), what)
+        season = read_count(row.get("promoted", ""), what, self._state.season - 1, least=1)
         if rival := self._winners.get(season):
             raise Refused(_("Season {season} was won by {boxer}.", season=season, boxer=rival))
         boxer.career, boxer.promoted_after, self._winners[season] = "pro", season, boxer.name
@@ -118,17 +113,8 @@ class Careers:
     def _retired(self, boxer: Boxer, row: Mapping[str, str], manager: str) -> None:
         first = boxer.promoted_after
         last = min(first + SEASONS_AS_PRO, self._state.season - 1)
-        boxer.career = "retired"
-        legend = Legend(
-            boxer=boxer.name,
-            manager=manager,
-            promoted_after=first,
-            retired_after=read_between(
-                first, last, row.get("retired", ""), _("Retired after season")
-            ),
-            titles=boxer.titles,
-        )
-        self._legends.append(legend)
+        season = read_count(row.get("retired", ""), _("Retired after season"), last, least=first)
+        self._legends.append(boxer.retire(manager, season))
 
     def enter(self) -> None:
         """Writes the careers into the state. The boxers must have their IDs by now."""
@@ -141,9 +127,8 @@ class Careers:
             state.champion = self._champion.name
         if self._night_is_due and any(boxer.career == "pro" for boxer in self._read):
             state.title_night = state.season - 1
-        all_have_a_past = not self._had_managers and (state.season, state.held) != (1, 0)
         for boxer in self._read:
-            if boxer.career == "pro" or (boxer.career == "amateur" and all_have_a_past):
+            if boxer.career == "pro" or (boxer.career == "amateur" and self._all_have_a_past):
                 state.chronicle.forms[boxer.id] = Form(imported=True)
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from pbem.document import Block, Heading, Paragraph, Table
-from pbem.games.boxing.professionals import TitleNight
 from pbem.games.boxing.report.commentary.phrase_picker import paragraph
 from pbem.games.boxing.report.fights import score_card, stage_name
 from pbem.games.boxing.report.tables import with_tail
-from pbem.games.boxing.season import Promotion, SeasonEnd
+from pbem.games.boxing.season import SeasonEnd, TitleNight
 from pbem.games.boxing.state import Legend, State
 from pbem.games.contract import PlayerId
 from pbem.text import Text, Words, _, all_of, ngettext
@@ -25,10 +24,8 @@ def title_night(night: TitleNight, owners: Mapping[str, PlayerId]) -> list[Block
         blocks += [score_card(bout, owners) for bout in stage.bouts]
     if night.byes:
         lucky = all_of(entrant.name for entrant in night.draw[: night.byes])
-        sentence = ngettext(
-            "{boxers} draws a bye.", "{boxers} draw byes.", night.byes, boxers=lucky
-        )
-        blocks.append(Paragraph(text=sentence))
+        byes = ngettext("{boxers} draws a bye.", "{boxers} draw byes.", night.byes, boxers=lucky)
+        blocks.append(Paragraph(text=byes))
     return blocks
 
 
@@ -51,7 +48,17 @@ def farewell(legend: Legend) -> Text:
 
 
 def season_end(end: SeasonEnd, after: State) -> list[Block]:
-    blocks: list[Block] = [Paragraph(text=succession(end.promotion))] if end.promotion else []
+    blocks: list[Block] = []
+    if promotion := end.promotion:
+        succession = _(
+            "{boxer} leaves the amateurs at strength {strength}. In his place {manager} signs the "
+            "talent {talent}, who starts at 71.",
+            boxer=promotion.boxer,
+            strength=promotion.strength,
+            manager=promotion.manager,
+            talent=promotion.talent,
+        )
+        blocks.append(Paragraph(text=succession))
     sentences = [_("Ranking points and NMRs start again from zero.")]
     if after.title_fighters():
         sentences.append(
@@ -59,26 +66,15 @@ def season_end(end: SeasonEnd, after: State) -> list[Block]:
         )
     blocks.append(Paragraph(text=paragraph(*sentences)))
     if end.aged:
-        head: list[Words] = [_("Boxer"), _("Old strength"), _("New strength")]
+        head = [_("Boxer"), _("Old strength"), _("New strength")]
         rows: list[list[Words]] = [[one.boxer, one.before, one.after] for one in end.aged]
         blocks += [Heading(text=_("A year older"), level=3), *with_tail(head, rows)]
     return blocks
 
 
-def succession(promotion: Promotion) -> Text:
-    return _(
-        "{boxer} leaves the amateurs at strength {strength}. In his place {manager} signs the "
-        "talent {talent}, who starts at 71.",
-        boxer=promotion.boxer,
-        strength=promotion.strength,
-        manager=promotion.manager,
-        talent=promotion.talent,
-    )
-
-
 def professionals(state: State) -> list[Block]:
     owners = state.owners()
-    rows: list[list[Words]] = [
+    rows = [
         [boxer.name, state.managers[owners[boxer.name]].name, boxer.strength, boxer.titles]
         for boxer in state.active_boxers("pro")
     ]
@@ -87,14 +83,8 @@ def professionals(state: State) -> list[Block]:
     belt = _("The title is vacant.")
     if state.champion:
         belt = _("The world champion is {boxer}.", boxer=state.champion)
-    head: list[Words] = [_("Boxer"), _("Manager"), _("Strength"), _("Titles")]
+    head = [_("Boxer"), _("Manager"), _("Strength"), _("Titles")]
     return [Heading(text=_("The professionals")), Paragraph(text=belt), Table(head=head, rows=rows)]
-
-
-def hall_of_fame(state: State) -> list[Block]:
-    if not state.hall_of_fame:
-        return []
-    return [Heading(text=_("Hall of Fame")), *with_tail(*legends(state))]
 
 
 def legends(state: State) -> tuple[list[Words], list[list[Words]]]:

@@ -24,10 +24,8 @@ def stage_name(stage: Stage) -> Text:
 
 def bracket(tournament: Tournament) -> Bracket:
     stages = [one for one in tournament.stages if one.first == 1 and one.last <= _WIDEST_BRACKET]
-    return Bracket(
-        titles=[*map(stage_name, stages)],
-        stages=[[*map(_match, stage.bouts)] for stage in stages],
-    )
+    matches = [[*map(_match, stage.bouts)] for stage in stages]
+    return Bracket(titles=[*map(stage_name, stages)], stages=matches)
 
 
 def _match(bout: Bout) -> Match:
@@ -69,27 +67,21 @@ def result(bout: Bout, *, as_loser: bool = False) -> Words:
     """The result in a few characters, such as "7:5" or "K.O. R3"."""
     won, lost = tally(bout)
     score, last = f"{lost}:{won}" if as_loser else f"{won}:{lost}", len(bout.fight.rounds)
-    match bout.fight.ending:
-        case Ending.KO:
-            return _("K.O. R{round}", round=last)
-        case Ending.TKO:
-            return _("TKO R{round}", round=last)
-        case Ending.ROUNDS:
-            return score
-        case Ending.HITS:
-            return _("{score} hits", score=score)
-        case Ending.HIGH_ROUNDS:
-            return _("{score} values", score=score)
-        case Ending.LOT:
-            return _("{score} lot", score=score)
+    if bout.fight.ending == Ending.ROUNDS:
+        return score
+    return {
+        Ending.KO: _("K.O. R{round}", round=last),
+        Ending.TKO: _("TKO R{round}", round=last),
+        Ending.HITS: _("{score} hits", score=score),
+        Ending.HIGH_ROUNDS: _("{score} values", score=score),
+        Ending.LOT: _("{score} lot", score=score),
+    }[bout.fight.ending]
 
 
 def verdict(bout: Bout) -> Text:
-    fight, name = bout.fight, bout.winner.name
-    corners: list[Corner] = ["a", "b"] if fight.winner == "a" else ["b", "a"]
-    rounds = ":".join(str(fight.rounds_won(corner)) for corner in corners)
-    hits = ":".join(str(fight.hits_landed(corner)) for corner in corners)
-    last = len(fight.rounds)
+    fight, rounds = bout.fight, "{}:{}".format(*tally(bout))
+    hits = "{}:{}".format(*sorted([fight.hits_landed("a"), fight.hits_landed("b")], reverse=True))
+    last, name = len(fight.rounds), bout.winner.name
     match fight.ending:
         case Ending.KO:
             return _("{boxer} wins by K.O. in round {round}.", boxer=name, round=last)

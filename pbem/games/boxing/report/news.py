@@ -1,26 +1,21 @@
 """The facts that the report draws on: a turn's results, joined with the chronicle."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pbem.games.boxing.fight import Ending
 from pbem.games.boxing.odds import chance
 from pbem.games.boxing.ranking import POINTS
-from pbem.games.boxing.report.chronicle import LONGEST_TRAIL, MOST_DUELS, Chronicle, Duel, Form
-from pbem.games.boxing.report.commentary.phrase_picker import PhrasePicker
+from pbem.games.boxing.report.commentary.phrase_picker import Phrase, PhrasePicker
 from pbem.games.boxing.season import TALENT_STRENGTH
-from pbem.games.boxing.state import Manager
+from pbem.games.boxing.state import Chronicle, Duel, Form, Manager
 from pbem.games.boxing.tournament import Bout, Tournament
 from pbem.games.boxing.turn import Results
+from pbem.text import Text, Words
 
-
-@dataclass(frozen=True)
-class EndedRun:
-    """A run of wins, or of defeats if negative, that ended in this fight."""
-
-    boxer: str
-    run: int
-    bout: Bout
+MOST_DUELS = 2016  # every pair in a field of 64
+LONGEST_TRAIL = 20
 
 
 @dataclass(frozen=True)
@@ -50,17 +45,16 @@ class News:
     def __init__(self, issue: int, results: Results, tournament: Tournament) -> None:
         self.issue, self.results, self.tournament = issue, results, tournament
         self._past = results.inputs.standings.chronicle
-        self.picker = PhrasePicker(issue, self._past.printed)
-        self.owners = results.after.owners()
-        stables = results.after.managers.values()
-        self.boxers = {boxer.name: boxer for manager in stables for boxer in manager.boxers}
+        self._picker = PhrasePicker(issue, self._past.printed)
+        self.pick = self._picker.pick
+        self.owners, self.boxers = results.after.owners(), results.after.boxers()
         self.places = {line.boxer: line.place for line in tournament.table if not line.gm_boxer}
         self.ranks = {line.boxer: line.rank for line in results.ranking}
         self.bouts = [bout for stage in tournament.stages for bout in stage.bouts]
         self.fights: dict[str, list[Bout]] = defaultdict(list)  # each boxer's, in order of time
         self.before = self._forms_before()
         self.forms = dict(self.before)
-        self.ended_runs: list[EndedRun] = []
+        self.ended_runs: list[tuple[int, Bout]] = []  # a run of defeats is negative
         self.meetings: list[Meeting] = []
         self._duels = {(duel.a, duel.b): duel for duel in self._past.duels}
         for bout in self.bouts + (results.title_night.bouts if results.title_night else []):
@@ -70,12 +64,15 @@ class News:
     def manager(self, boxer: str) -> Manager:
         return self.results.after.managers[self.owners[boxer]]
 
+    def about(self, bout: Bout, phrases: Iterable[Phrase], **facts: Words) -> Text:
+        """Picks a phrase in which `{boxer}` is the fight's winner, and `{loser}` his opponent."""
+        return self.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, **facts)
+
     def chronicle(self) -> Chronicle:
         """The chronicle for the next issue. It keeps the expelled, whom a pardon may bring back."""
+        season_ends = self.results.season_end
         forms = {
-            self.boxers[name].id: form._replace(rank=0, trail=())
-            if self.results.season_end
-            else form
+            self.boxers[name].id: form._replace(rank=0, trail=()) if season_ends else form
             for name, form in self.forms.items()
             if self.boxers[name].career != "retired" and self.manager(name).left != "resigned"
         }
@@ -84,7 +81,7 @@ class News:
             pair = self._pair(meeting.bout)
             self._duels[pair] = self._duels.pop(pair)
         duels = [duel for duel in self._duels.values() if duel.a in forms and duel.b in forms]
-        return Chronicle(forms=forms, duels=duels[-MOST_DUELS:], printed=self.picker.printed)
+        return Chronicle(forms=forms, duels=duels[-MOST_DUELS:], printed=self._picker.printed)
 
     def _forms_before(self) -> dict[str, Form]:
         forms = {}
@@ -108,7 +105,7 @@ class News:
                 continue
             form = self.forms[entrant.name]
             if form.run * step < 0:
-                self.ended_runs.append(EndedRun(entrant.name, form.run, bout))
+                self.ended_runs.append((form.run, bout))
             self.forms[entrant.name] = form._replace(
                 won=form.won + (step > 0),
                 lost=form.lost + (step < 0),
@@ -128,8 +125,7 @@ class News:
         self.meetings.append(Meeting(bout, wins, losses, old.run * step))
 
     def _note_standings(self) -> None:
-        stables = self.results.inputs.standings.managers.values()
-        points = {boxer.name: boxer.points for manager in stables for boxer in manager.boxers}
+        earlier = self.results.inputs.standings.boxers()
         for name, form in self.forms.items():
             place = self.places.get(name, 0)
             self.forms[name] = form._replace(
@@ -138,5 +134,5 @@ class News:
                 victory_run=form.victory_run + 1 if place == 1 else 0,
                 best=min(filter(None, (form.best, place)), default=0),
                 rank=self.ranks.get(name, 0),
-                trail=(*form.trail, points[name] + POINTS.get(place, 0))[-LONGEST_TRAIL:],
+                trail=(*form.trail, earlier[name].points + POINTS.get(place, 0))[-LONGEST_TRAIL:],
             )

@@ -6,9 +6,17 @@ from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.tables import TAIL_RANK
 from pbem.games.boxing.turn import Entered
 from pbem.games.nmr_policy import Nmr
-from pbem.text import Text, Words, _, ngettext
+from pbem.text import Text, _, ngettext
 
 _MOST_JIBES = 5
+_EMPTY = [
+    _("No NMR this time. The tomatoes go into the soup."),
+    _("The pillory stands empty. The GM is touched, and a little suspicious."),
+    _("Not a single NMR. We have put geraniums in the pillory."),
+    _("No NMR to report. The executioner has asked for short-time pay."),
+    _("Nobody earned an NMR. Carry on like this, and we shall lose a column."),
+    _("No NMR. A pair of pigeons has moved into the pillory."),
+]
 
 
 def pillory(news: News) -> list[Block]:
@@ -18,35 +26,20 @@ def pillory(news: News) -> list[Block]:
     if nmrs:
         blocks.append(Bullets(items=[_jibe(news, nmr) for nmr in nmrs[:_MOST_JIBES]]))
     else:
-        blocks.append(Paragraph(text=_empty(news)))
+        blocks.append(Paragraph(text=news.pick(_EMPTY)))
     if rest := nmrs[_MOST_JIBES:]:
         more = ngettext(
             "{n} more manager is queuing for a turn.",
             "{n} more managers are queuing for a turn.",
             len(rest),
         )
-        rows: list[list[Words]] = [
-            [nmr.name, nmr.count, _("Expulsion") if nmr.expels else ""] for nmr in rest
-        ]
+        rows = [[nmr.name, nmr.count, _("Expulsion") if nmr.expels else ""] for nmr in rest]
         table = Table(head=[_("Manager"), _("NMRs"), ""], rows=rows)
         blocks += [Paragraph(text=more), Extra(rank=TAIL_RANK, blocks=[table])]
     if results.forfeited:
         sentence = _("{boxer} loses his belt: the title is vacant.", boxer=results.forfeited)
         blocks.append(Paragraph(text=sentence))
     return blocks + _stand_ins(news)
-
-
-def _empty(news: News) -> Text:
-    return news.picker.pick(
-        [
-            _("No NMR this time. The tomatoes go into the soup."),
-            _("The pillory stands empty. The GM is touched, and a little suspicious."),
-            _("Not a single NMR. We have put geraniums in the pillory."),
-            _("No NMR to report. The executioner has asked for short-time pay."),
-            _("Nobody earned an NMR. Carry on like this, and we shall lose a column."),
-            _("No NMR. A pair of pigeons has moved into the pillory."),
-        ]
-    )
 
 
 def _jibe(news: News, nmr: Nmr) -> Text:
@@ -77,11 +70,11 @@ def _jibe(news: News, nmr: Nmr) -> Text:
             _("NMR number 3 for {manager}: expelled, with bag, bucket and boxers."),
         ],
     }
-    return news.picker.pick(phrases[3 if nmr.expels else nmr.count], manager=nmr.name)
+    return news.pick(phrases[3 if nmr.expels else nmr.count], manager=nmr.name)
 
 
 def _stand_ins(news: News) -> list[Block]:
-    rows: list[list[Words]] = [
+    rows = [
         [name, _origin(entry)]
         for name, entry in news.results.inputs.lineups.items()
         if entry.lineup is None or entry.source != "order"

@@ -4,20 +4,22 @@ from pbem.document import Block, Bullets, Heading, Page, Paragraph, Table
 from pbem.games.boxing.letters.receipts import career
 from pbem.games.boxing.lineup import written
 from pbem.games.boxing.report.careers import legends
+from pbem.games.boxing.report.commentary.phrase_picker import Phrase
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.state import State
 from pbem.text import Text, Words, _
 
 
 def pages(news: News) -> list[Page]:
-    """A talent gets his page with his first fight, when his name is settled."""
-    boxers = (name for name in news.forms if name in news.fights or _changed(news, name))
+    """The pages that may have changed. A talent has none until a fight has settled his name."""
+    boxers = (
+        name
+        for name in news.forms
+        if name in news.fights
+        or news.boxers[name].career != "amateur"
+        or news.manager(name).left == "resigned"
+    )
     return [_hall_of_fame(news.results.after), *(_boxer_page(news, name) for name in boxers)]
-
-
-def _changed(news: News, name: str) -> bool:
-    """Whether the page of one who did not fight may be out of date."""
-    return news.boxers[name].career != "amateur" or news.manager(name).left == "resigned"
 
 
 def _hall_of_fame(state: State) -> Page:
@@ -26,7 +28,7 @@ def _hall_of_fame(state: State) -> Page:
         head, rows = legends(state)
         blocks = [Table(head=head, rows=rows)]
     if state.titles:
-        champions: list[list[Words]] = [[one.season, one.boxer] for one in reversed(state.titles)]
+        champions = [[one.season, one.boxer] for one in reversed(state.titles)]
         blocks.append(Heading(text=_("The world champions")))
         blocks.append(Table(head=[_("Season"), _("Champion")], rows=champions))
     return Page(key="hall-of-fame", title=_("Hall of Fame"), blocks=blocks)
@@ -46,34 +48,29 @@ def _boxer_page(news: News, name: str) -> Page:
     )
 
 
-def _summary(news: News, name: str) -> list[Words]:
+def _summary(news: News, name: str) -> list[Text]:
     boxer, manager, form = news.boxers[name], news.manager(name), news.forms[name]
-    items: list[Text | None] = [
-        _(
-            "{career}, strength {strength}",
-            career=career(news.results.after, boxer),
-            strength=boxer.strength,
-        ),
+    class_ = career(news.results.after, boxer)
+    fights = _(
+        "Fights: {won} won ({knockouts} by knock-out), {lost} lost",
+        won=form.won,
+        knockouts=form.knockouts,
+        lost=form.lost,
+    )
+    tournaments = _(
+        "Tournaments: {tournaments} fought, {victories} won, best place {best}",
+        tournaments=form.tournaments,
+        victories=form.victories,
+        best=form.best,
+    )
+    items: list[Phrase] = [
+        _("{career}, strength {strength}", career=class_, strength=boxer.strength),
         _("Managed by {manager}", manager=manager.name),
-        _("Stable: {stable}", stable=manager.stable) if manager.stable else None,
-        _(
-            "Fights: {won} won ({knockouts} by knock-out), {lost} lost",
-            won=form.won,
-            knockouts=form.knockouts,
-            lost=form.lost,
-        ),
-        _(
-            "Tournaments: {tournaments} fought, {victories} won, best place {best}",
-            tournaments=form.tournaments,
-            victories=form.victories,
-            best=form.best,
-        )
-        if form.tournaments
-        else None,
-        _("Winner of season {season}", season=boxer.promoted_after)
-        if boxer.promoted_after
-        else None,
-        _("World titles: {titles}", titles=boxer.titles) if boxer.titles else None,
+        bool(manager.stable) and _("Stable: {stable}", stable=manager.stable or ""),
+        fights,
+        form.tournaments > 0 and tournaments,
+        boxer.promoted_after > 0 and _("Winner of season {season}", season=boxer.promoted_after),
+        boxer.titles > 0 and _("World titles: {titles}", titles=boxer.titles),
     ]
     return [item for item in items if item]
 
@@ -86,12 +83,6 @@ def _history(news: News, name: str) -> Table:
     if night and name not in news.places:
         event, place = _("Title night"), _("Champion") if night.champion == name else ""
     lineup = (bouts[0].a if bouts[0].a.name == name else bouts[0].b).lineup
-    return Table(
-        head=[_("Issue"), _("Tournament"), _("Place"), _("Won–lost"), _("Line-up"), _("Rank")],
-        rows=[
-            [
-                *(news.issue, event, place, f"{won}–{len(bouts) - won}"),
-                *(written(lineup), news.ranks.get(name, "")),
-            ]
-        ],
-    )
+    head = [_("Issue"), _("Tournament"), _("Place"), _("Won–lost"), _("Line-up"), _("Rank")]
+    tally, rank = f"{won}–{len(bouts) - won}", news.ranks.get(name, "")
+    return Table(head=head, rows=[[news.issue, event, place, tally, written(lineup), rank]])

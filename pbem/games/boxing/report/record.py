@@ -8,7 +8,7 @@ from pydantic import JsonValue, ValidationError
 from pbem.errors import Refused
 from pbem.games.boxing.lineup import faults
 from pbem.games.boxing.naming import name_problem
-from pbem.games.boxing.professionals import TitleNight
+from pbem.games.boxing.season import TitleNight
 from pbem.games.boxing.settings import MOST_BOXERS
 from pbem.games.boxing.state import State
 from pbem.games.boxing.tournament import Bout, Stage
@@ -47,8 +47,6 @@ def public_record(results: Results) -> Json:
 
 
 def replay(record: Json, dice: Dice) -> Json:
-    if not isinstance(record, dict):
-        raise _damaged("inputs")
     if record.get("rules_version") != RULES_VERSION:
         raise Refused(
             _(

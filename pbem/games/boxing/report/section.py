@@ -11,10 +11,6 @@ from pbem.games.boxing.report.nmr_list import pillory
 from pbem.text import _
 
 
-def resting() -> list[Block]:
-    return [Paragraph(text=_("The ring is empty: the game rests until a manager joins."))]
-
-
 def section(news: News) -> tuple[Story, list[Block]]:
     """The lead story and the section. Any other story is printed under its own heading there."""
     results, tournament = news.results, news.tournament
@@ -47,6 +43,7 @@ def section(news: News) -> tuple[Story, list[Block]]:
         heading = _("The end of season {season}", season=results.season)
         blocks += [Heading(text=heading), *told(season), *careers.season_end(end, results.after)]
     blocks += pillory(news) + careers.professionals(results.after)
-    if end or night:
-        blocks += careers.hall_of_fame(results.after)
+    if (end or night) and results.after.hall_of_fame:
+        legends = tables.with_tail(*careers.legends(results.after))
+        blocks += [Heading(text=_("Hall of Fame")), *legends]
     return lead, blocks + fights.score_cards(tournament, news.owners)

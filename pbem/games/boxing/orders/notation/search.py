@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pbem.games.boxing.lineup import DEAREST, ROUNDS
+from pbem.games.boxing.lineup import BASE_STRENGTH, DEAREST, ROUNDS
 from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.notation.candidate import LEAST_SUM, Candidate, Flaw
 from pbem.games.boxing.orders.notation.numbered import labelled
 from pbem.games.boxing.orders.notation.tables import columns, without_heads
 from pbem.games.boxing.orders.notation.unnumbered import unlabelled
 from pbem.games.boxing.orders.tokens import BLANK, Token, by_line, tokenize
-from pbem.games.boxing.state import BASE_STRENGTH
 from pbem.lines import Line
 
 _WORDS_BEFORE_SUM = 3

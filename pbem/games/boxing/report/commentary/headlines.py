@@ -1,6 +1,7 @@
 """Chooses a tournament's headline, a sentence that backs it up, and how big the news is."""
 
-from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 from pbem.games.boxing.fight import Ending
 from pbem.games.boxing.report.news import News, knockout, winners_percent
@@ -10,11 +11,7 @@ from pbem.text import Text, _
 _SENSATION = 25  # percent
 
 
-@dataclass(frozen=True)
-class Angle:
-    weight: int
-    headline: Text
-    remark: Text | None = None
+Angle: TypeAlias = tuple[int, Text, Text]  # the weight, the headline and the remark
 
 
 def angle(news: News, final: Bout) -> Angle:
@@ -57,8 +54,9 @@ def _gm_boxer(news: News, final: Bout) -> Angle:
         _("The best that the stables could do was {best}, in place {place}."),
         _("{best} saved what was left of the stables' honour, in place {place}."),
     ]
-    pick, (best, place) = news.picker.pick, next(iter(news.places.items()))
-    return Angle(55, pick(headlines, boxer=name), pick(remarks, boxer=name, best=best, place=place))
+    best, place = next(iter(news.places.items()))
+    headline = news.pick(headlines, boxer=name)
+    return 55, headline, news.pick(remarks, boxer=name, best=best, place=place)
 
 
 def _run(news: News, name: str) -> Angle:
@@ -77,8 +75,8 @@ def _run(news: News, name: str) -> Angle:
         _("He has now won {cups} tournaments running, and is thinking of a longer shelf."),
         _("After {cups} cups in a row, the opposition is asking to see his gloves."),
     ]
-    pick, weight = news.picker.pick, min(45 + 5 * run, 70)
-    return Angle(weight, *(pick(pool, boxer=name, cups=run) for pool in (headlines, remarks)))
+    pick = partial(news.pick, boxer=name, cups=run)
+    return min(45 + 5 * run, 70), pick(headlines), pick(remarks)
 
 
 def _sensation(news: News, final: Bout) -> Angle:
@@ -94,11 +92,8 @@ def _sensation(news: News, final: Bout) -> Angle:
         _("The line-ups gave him {percent}% in the final. Luckily, nobody had told him."),
         _("His chance in the final was {percent}%. He puts it all down to hard work."),
     ]
-    name, loser, percent = final.winner.name, final.loser.name, winners_percent(final)
-    pick = news.picker.pick
-    return Angle(
-        60, *(pick(pool, boxer=name, loser=loser, percent=percent) for pool in (headlines, remarks))
-    )
+    pick = partial(news.about, final, percent=winners_percent(final))
+    return 60, pick(headlines), pick(remarks)
 
 
 def _unattended(news: News, name: str) -> Angle:
@@ -113,8 +108,8 @@ def _unattended(news: News, name: str) -> Angle:
         entry.lineup is not None and _("He had no new line-up. The old one still had some wear."),
         _("He did it without fresh instructions, which should give {manager} food for thought."),
     ]
-    pick, manager = news.picker.pick, news.manager(name).name
-    return Angle(50, *(pick(pool, boxer=name, manager=manager) for pool in (headlines, remarks)))
+    pick = partial(news.pick, boxer=name, manager=news.manager(name).name)
+    return 50, pick(headlines), pick(remarks)
 
 
 def _first_win(news: News, name: str) -> Angle:
@@ -137,12 +132,12 @@ def _first_win(news: News, name: str) -> Angle:
         _("It is his first cup, and he had to be shown which way up to hold it."),
         _("He had never won a tournament before. His mother has ordered ten copies of this issue."),
     ]
-    pick = news.picker.pick
-    return Angle(45, *(pick(pool, boxer=name, tries=tries) for pool in (headlines, remarks)))
+    pick = partial(news.pick, boxer=name, tries=tries)
+    return 45, pick(headlines), pick(remarks)
 
 
 def _routine(news: News, final: Bout) -> Angle:
-    name, form = final.winner.name, news.forms[final.winner.name]
+    form = news.forms[final.winner.name]
     close = not knockout(final) and final.fight.ending != Ending.ROUNDS
     headlines = [
         knockout(final) and _("{boxer} sends {loser} to bed early"),
@@ -163,11 +158,5 @@ def _routine(news: News, final: Bout) -> Angle:
         _("The prize is two points of strength and a lukewarm shower."),
         _("His speech was short, as he still had his gumshield in."),
     ]
-    pick, loser = news.picker.pick, final.loser.name
-    return Angle(
-        35 if knockout(final) else 25,
-        *(
-            pick(pool, boxer=name, loser=loser, victories=form.victories)
-            for pool in (headlines, remarks)
-        ),
-    )
+    pick = partial(news.about, final, victories=form.victories)
+    return 35 if knockout(final) else 25, pick(headlines), pick(remarks)

@@ -1,12 +1,13 @@
 """The big stories: a title, and a season's winner."""
 
+from functools import partial
+
 from pbem.document import Story
-from pbem.games.boxing.professionals import MOST_TITLES, TitleNight
 from pbem.games.boxing.report.commentary.phrase_picker import Phrase, paragraph
-from pbem.games.boxing.report.commentary.stories import decider
+from pbem.games.boxing.report.commentary.stories import decider, lead
 from pbem.games.boxing.report.news import News, knockout
-from pbem.games.boxing.season import Promotion
-from pbem.text import Text, Words, _
+from pbem.games.boxing.season import MOST_TITLES, Promotion, TitleNight
+from pbem.text import Text, _
 
 
 def title_story(news: News, night: TitleNight) -> Story:
@@ -41,13 +42,10 @@ def title_story(news: News, night: TitleNight) -> Story:
             _("The world title was vacant, and {boxer} has moved in."),
             _("Lost property reports that the ownerless belt has been claimed by {boxer}."),
         ]
-    pick, holder = news.picker.pick, night.holder or ""
+    pick = partial(news.pick, boxer=name, holder=night.holder or "")
     how = decider(news, night.bouts[-1]) if night.bouts else _("Nobody else had applied.")
-    paragraphs: list[Words] = [paragraph(pick(openings, boxer=name, holder=holder), how)]
-    if afterwards := _afterwards(news, night):
-        paragraphs.append(afterwards)
-    headline = pick(headlines, boxer=name, holder=holder)
-    return Story(headline=headline, paragraphs=paragraphs, weight=weight)
+    paragraphs = [*filter(None, [paragraph(pick(openings), how), _afterwards(news, night)])]
+    return Story(headline=pick(headlines), paragraphs=paragraphs, weight=weight)
 
 
 def _afterwards(news: News, night: TitleNight) -> Text | None:
@@ -67,7 +65,7 @@ def _afterwards(news: News, night: TitleNight) -> Text | None:
         titles == 2 and _("It is his second title. One more, and the Hall of Fame calls."),
         titles == 2 and _("That makes two titles, and {manager} has doubled the autograph fee."),
     ]
-    return news.picker.pick(phrases, boxer=name, manager=manager) if any(phrases) else None
+    return news.pick(phrases, boxer=name, manager=manager) if any(phrases) else None
 
 
 def season_story(news: News, promotion: Promotion) -> Story:
@@ -88,21 +86,13 @@ def season_story(news: News, promotion: Promotion) -> Story:
         not first
         and _("As a professional, {boxer} will never age. Others pay a fortune for that."),
     ]
-    pick, season = news.picker.pick, news.results.season
-    return Story(
-        headline=pick(headlines, boxer=name, season=season),
-        paragraphs=[
-            paragraph(_margin(news, overtook), _haul(news, name)),
-            pick(futures, boxer=name),
-        ],
-        weight=100 if first else 80,
-    )
+    headline = news.pick(headlines, boxer=name, season=news.results.season)
+    texts = [paragraph(_margin(news, overtook), _haul(news, name)), news.pick(futures, boxer=name)]
+    return Story(headline=headline, paragraphs=texts, weight=100 if first else 80)
 
 
 def _haul(news: News, name: str) -> Text | None:
-    manager = news.results.inputs.standings.managers[news.owners[name]]
-    (earlier,) = (boxer.places for boxer in manager.boxers if boxer.name == name)
-    places = [*earlier, news.places[name]]
+    places = [*news.results.inputs.standings.boxers()[name].places, news.places[name]]
     if not 1 < len(places) == news.results.number:
         return None  # a game that was taken over may not know all his places
     haul, worst = places.count(1), max(places)
@@ -114,12 +104,12 @@ def _haul(news: News, name: str) -> Text | None:
         1 < worst <= 4 and _("{boxer} never finished below place {worst}."),
         worst > 8 and _("{boxer} would rather not talk about the day he came in at place {worst}."),
     ]
-    return news.picker.pick(phrases, boxer=name, haul=haul, worst=worst, number=len(places))
+    return news.pick(phrases, boxer=name, haul=haul, worst=worst, number=len(places))
 
 
 def _margin(news: News, overtook: bool) -> Text:
-    first, *others = news.results.ranking
-    gap = first.points - others[0].points if others else -1
+    facts = lead(news)
+    gap = facts["gap"]
     phrases = [
         gap < 0 and _("{leader} wins season {season}. It helped that nobody else was ranked."),
         gap == 0 and _("{leader} wins season {season} on the tie-break, level with {chaser}."),
@@ -130,12 +120,4 @@ def _margin(news: News, overtook: bool) -> Text:
         and _("The sums are done: {leader} ends the season {gap} points clear of {chaser}."),
         overtook and _("{leader} went into the last tournament at number {was}, and came out top."),
     ]
-    return news.picker.pick(
-        phrases,
-        leader=first.boxer,
-        chaser=others[0].boxer if others else "",
-        season=news.results.season,
-        points=first.points,
-        gap=gap,
-        was=news.before[first.boxer].rank,
-    )
+    return news.pick(phrases, season=news.results.season, **facts)

@@ -21,12 +21,10 @@ class PhrasePicker:
     def pick(self, phrases: Iterable[Phrase], /, **facts: Words) -> Text:
         """The phrase on offer that has gone unused longest, with `facts` filled in."""
         offered = {crc32(phrase.id.encode()): phrase for phrase in phrases if phrase}
-        key = min(offered, key=lambda key: (self.printed.get(key, 0), self._shuffled(key)))
+        shuffled = sorted(offered, key=lambda key: crc32(f"{key * self._issue}".encode()))
+        key = min(shuffled, key=lambda key: self.printed.get(key, 0))
         self.printed[key] = self._issue
         return Text(id=offered[key].id, args=facts)
-
-    def _shuffled(self, key: int) -> int:
-        return crc32(f"{key * self._issue}".encode())
 
 
 def paragraph(*sentences: Text | None) -> Text:

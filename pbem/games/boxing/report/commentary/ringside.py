@@ -11,6 +11,14 @@ from pbem.text import Text, _
 
 _CLOSE_SHAVE = 16  # percent
 _QUICK = 4  # rounds
+_NO_UPSET = [
+    _("Cancelled: no underdog won a fight in this tournament."),
+    _("None. No favourite fell, and the bookmaker went home whistling."),
+    _("We looked everywhere, but no favourite lost. The dice send their apologies."),
+    _("No underdog bit. This box is available for advertising."),
+    _("No favourite slipped. We apologise for the orderly proceedings."),
+    _("No underdog won. The biggest surprise was that the coffee was hot."),
+]
 
 
 def ringside(news: News) -> list[Callout]:
@@ -21,24 +29,8 @@ def ringside(news: News) -> list[Callout]:
     upset = bout if 2 * least < 1 else None
     notes = [_count(news), _quickest(news, upset), _close_shave(news), _stablemates(news)]
     notebook = Callout(title=_("Seen at ringside"), items=[note for note in notes if note])
-    return [_upset(news, upset), notebook]
-
-
-def _upset(news: News, bout: Bout | None) -> Callout:
-    if bout:
-        item = paragraph(_odds(news, bout), _luck(news, bout))
-    else:
-        item = news.picker.pick(
-            [
-                _("Cancelled: no underdog won a fight in this tournament."),
-                _("None. No favourite fell, and the bookmaker went home whistling."),
-                _("We looked everywhere, but no favourite lost. The dice send their apologies."),
-                _("No underdog bit. This box is available for advertising."),
-                _("No favourite slipped. We apologise for the orderly proceedings."),
-                _("No underdog won. The biggest surprise was that the coffee was hot."),
-            ]
-        )
-    return Callout(title=_("Upset of the round"), items=[item])
+    item = paragraph(_odds(news, upset), _luck(news, upset)) if upset else news.pick(_NO_UPSET)
+    return [Callout(title=_("Upset of the round"), items=[item]), notebook]
 
 
 def _odds(news: News, bout: Bout) -> Text:
@@ -53,19 +45,16 @@ def _odds(news: News, bout: Bout) -> Text:
         and _("{boxer} should play the lottery: {percent}% against {loser}, and he won."),
         percent > 30 and _("A modest one: {boxer} beat {loser} with a chance of {percent}%."),
     ]
-    return news.picker.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, percent=percent)
+    return news.about(bout, phrases, percent=percent)
 
 
 def _luck(news: News, bout: Bout) -> Text:
-    names = {"boxer": bout.winner.name, "loser": bout.loser.name}
     if bout.fight.ending != Ending.KO:
-        return news.picker.pick(
-            [
-                _("His secret was simply not to fall over."),
-                _("The dice had their chance to floor him, and let it pass."),
-            ],
-            **names,
-        )
+        survivals = [
+            _("His secret was simply not to fall over."),
+            _("The dice had their chance to floor him, and let it pass."),
+        ]
+        return news.about(bout, survivals)
     last, (won, lost) = bout.fight.rounds[-1], tally(bout)
     phrases = [
         _("The K.O. in round {round} needed a roll of {needed} or less, and got {roll}."),
@@ -75,9 +64,7 @@ def _luck(news: News, bout: Bout) -> Text:
         last.roll == last.ko_percent and _("He rolled {roll}: one more, and there is no K.O."),
     ]
     number = len(bout.fight.rounds)
-    return news.picker.pick(
-        phrases, round=number, needed=last.ko_percent, roll=last.roll or 0, **names
-    )
+    return news.about(bout, phrases, round=number, needed=last.ko_percent, roll=last.roll or 0)
 
 
 def _count(news: News) -> Text:
@@ -94,7 +81,7 @@ def _count(news: News) -> Text:
         hits > 1 and _("{hits} hits landed, and the ice ran out before the beer."),
         hits > 1 and _("The tournament's {hits} hits could be heard in the car park."),
     ]
-    return news.picker.pick(phrases, fights=len(news.bouts), early=early, hits=hits)
+    return news.pick(phrases, fights=len(news.bouts), early=early, hits=hits)
 
 
 def _quickest(news: News, told: Bout | None) -> Text | None:
@@ -108,20 +95,19 @@ def _quickest(news: News, told: Bout | None) -> Text | None:
         _("Short shift for {boxer}: {loser} was out in round {round}."),
         last == 1 and _("{loser} had barely taken off his robe when {boxer} knocked him out."),
     ]
-    return news.picker.pick(phrases, boxer=bout.winner.name, loser=bout.loser.name, round=last)
+    return news.about(bout, phrases, round=last)
 
 
 def _close_shave(news: News) -> Text | None:
     survived = (
-        (round_.ko_percent, number, bout.b if round_.winner == "a" else bout.a)
+        (round_.ko_percent, number, (bout.b if round_.winner == "a" else bout.a).name)
         for bout in news.bouts
         for number, round_ in enumerate(bout.fight.rounds, 1)
         if round_.roll and round_.roll > round_.ko_percent
     )
-    worst = max(survived, key=lambda shave: shave[0], default=None)
-    if worst is None or worst[0] < _CLOSE_SHAVE:
+    risk, number, name = max(survived, key=lambda shave: shave[0], default=(0, 0, ""))
+    if risk < _CLOSE_SHAVE:
         return None
-    risk, number, entrant = worst
     phrases = [
         _("Chin of the night: {boxer} survived a {risk}% K.O. chance in round {round}."),
         _("{boxer} took a punch with a {risk}% K.O. chance, and asked if that was all."),
@@ -129,7 +115,7 @@ def _close_shave(news: News) -> Text | None:
         _("At a K.O. chance of {risk}%, {boxer} saw stars in round {round}, but not the canvas."),
         _("Geologists wish to examine the chin of {boxer}, which withstood a {risk}% K.O. chance."),
     ]
-    return news.picker.pick(phrases, boxer=entrant.name, risk=risk, round=number)
+    return news.pick(phrases, boxer=name, risk=risk, round=number)
 
 
 def _stablemates(news: News) -> Text | None:
@@ -141,6 +127,5 @@ def _stablemates(news: News) -> Text | None:
                 _("{manager} could not lose when {boxer} met {loser}. {loser} could."),
                 _("Stablemates {boxer} and {loser} settled who does the dishes: {loser}."),
             ]
-            manager = news.manager(winner).name
-            return news.picker.pick(phrases, boxer=winner, loser=loser, manager=manager)
+            return news.about(meeting.bout, phrases, manager=news.manager(winner).name)
     return None

@@ -1,11 +1,39 @@
 """The boxes that look back: streaks, and boxers who keep meeting."""
 
 from pbem.document import Callout
-from pbem.games.boxing.report.news import EndedRun, Meeting, News
+from pbem.games.boxing.report.news import Meeting, News
 from pbem.text import Text, Words, _
 
 _RIVALRIES = 2
 _FEWEST_MEETINGS = 3
+
+_WINNING = [
+    _("{boxer} has won {winning} fights in a row."),
+    _("{boxer} is unbeaten in {winning} fights, and refuses to change his socks."),
+    _("{winning} wins running: {boxer} has to look up “defeat” in the dictionary."),
+    _("{boxer} has cut {winning} notches in a row, and is running out of ring post."),
+    _("The last {winning} opponents of {boxer} are forming a support group."),
+]
+_LOSING = [
+    _("{boxer} has lost {losing} fights in a row, but is very popular with his colleagues."),
+    _("{losing} defeats running: at least {boxer} is consistent."),
+    _("{boxer} has gone {losing} fights without a win. His corner blames the lighting."),
+    _("After {losing} straight defeats, {boxer} speaks of a learning process."),
+    _("{boxer} has finished second in each of his last {losing} fights."),
+]
+_STOPPED = [
+    _("After {ended} wins in a row, {loser} ran into {boxer}."),
+    _("{boxer} ended a run of {ended} wins for {loser}, and did not even apologise."),
+    _("{loser} is mortal after all: {boxer} stopped him after {ended} straight wins."),
+    _("{loser} had won {ended} in a row. {boxer} does not read the papers."),
+    _("All good things end. For {loser} it was after {ended} wins, against {boxer}."),
+]
+_RELIEVED = [
+    _("Ring the bells: after {drought} defeats in a row, {boxer} beat {loser}."),
+    _("{boxer} can still do it! {loser} was his first victim after {drought} defeats."),
+    _("After {drought} straight defeats, {boxer} beat {loser} and asked for it in writing."),
+    _("{boxer} had lost {drought} in a row. Then, thank goodness, came {loser}."),
+]
 
 
 def streaks(news: News) -> list[Callout]:
@@ -15,60 +43,13 @@ def streaks(news: News) -> list[Callout]:
     hot, cold = max(runs, key=runs.__getitem__), min(runs, key=runs.__getitem__)
     items: list[Words] = []
     if runs[hot] >= least:
-        items.append(_winning(news, hot, runs[hot]))
-    ended_runs = sorted(news.ended_runs, key=lambda ended: ended.run)
-    items += [_stopped(news, ended) for ended in ended_runs[-1:] if ended.run >= least]
-    items += [_relieved(news, ended) for ended in ended_runs[:1] if -ended.run >= least]
+        items.append(news.pick(_WINNING, boxer=hot, winning=runs[hot]))
+    ended = sorted(news.ended_runs, key=lambda pair: pair[0])
+    items += [news.about(bout, _STOPPED, ended=run) for run, bout in ended[-1:] if run >= least]
+    items += [news.about(bout, _RELIEVED, drought=-run) for run, bout in ended[:1] if -run >= least]
     if -runs[cold] >= least:
-        items.append(_losing(news, cold, -runs[cold]))
+        items.append(news.pick(_LOSING, boxer=cold, losing=-runs[cold]))
     return [Callout(title=_("Hot and cold"), items=items)] if items else []
-
-
-def _winning(news: News, name: str, run: int) -> Text:
-    phrases = [
-        _("{boxer} has won {winning} fights in a row."),
-        _("{boxer} is unbeaten in {winning} fights, and refuses to change his socks."),
-        _("{winning} wins running: {boxer} has to look up “defeat” in the dictionary."),
-        _("{boxer} has cut {winning} notches in a row, and is running out of ring post."),
-        _("The last {winning} opponents of {boxer} are forming a support group."),
-    ]
-    return news.picker.pick(phrases, boxer=name, winning=run)
-
-
-def _losing(news: News, name: str, run: int) -> Text:
-    phrases = [
-        _("{boxer} has lost {losing} fights in a row, but is very popular with his colleagues."),
-        _("{losing} defeats running: at least {boxer} is consistent."),
-        _("{boxer} has gone {losing} fights without a win. His corner blames the lighting."),
-        _("After {losing} straight defeats, {boxer} speaks of a learning process."),
-        _("{boxer} has finished second in each of his last {losing} fights."),
-    ]
-    return news.picker.pick(phrases, boxer=name, losing=run)
-
-
-def _stopped(news: News, ended: EndedRun) -> Text:
-    phrases = [
-        _("After {ended} wins in a row, {loser} ran into {boxer}."),
-        _("{boxer} ended a run of {ended} wins for {loser}, and did not even apologise."),
-        _("{loser} is mortal after all: {boxer} stopped him after {ended} straight wins."),
-        _("{loser} had won {ended} in a row. {boxer} does not read the papers."),
-        _("All good things end. For {loser} it was after {ended} wins, against {boxer}."),
-    ]
-    return news.picker.pick(
-        phrases, boxer=ended.bout.winner.name, loser=ended.boxer, ended=ended.run
-    )
-
-
-def _relieved(news: News, ended: EndedRun) -> Text:
-    phrases = [
-        _("Ring the bells: after {drought} defeats in a row, {boxer} beat {loser}."),
-        _("{boxer} can still do it! {loser} was his first victim after {drought} defeats."),
-        _("After {drought} straight defeats, {boxer} beat {loser} and asked for it in writing."),
-        _("{boxer} had lost {drought} in a row. Then, thank goodness, came {loser}."),
-    ]
-    return news.picker.pick(
-        phrases, boxer=ended.boxer, loser=ended.bout.loser.name, drought=-ended.run
-    )
 
 
 def rivalries(news: News) -> list[Callout]:
@@ -105,11 +86,5 @@ def _rivalry(news: News, meeting: Meeting) -> Text:
         wins < losses and _("{boxer} beat {loser}, yet trails {duel} in their last {meetings}."),
         _("{boxer} and {loser} meet more often than some married couples. This time {boxer} won."),
     ]
-    return news.picker.pick(
-        phrases,
-        boxer=meeting.bout.winner.name,
-        loser=meeting.bout.loser.name,
-        series=run + 1 if run > 0 else -run,
-        duel=f"{wins}:{losses}",
-        meetings=wins + losses,
-    )
+    series, duel = run + 1 if run > 0 else -run, f"{wins}:{losses}"
+    return news.about(meeting.bout, phrases, series=series, duel=duel, meetings=wins + losses)

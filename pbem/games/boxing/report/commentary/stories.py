@@ -1,5 +1,7 @@
 """The tournament's story: who won, how, and what it does to the ranking."""
 
+from typing import Any
+
 from pbem.document import Story
 from pbem.games.boxing.fight import Ending
 from pbem.games.boxing.report.commentary.headlines import angle
@@ -7,21 +9,19 @@ from pbem.games.boxing.report.commentary.phrase_picker import Phrase, paragraph
 from pbem.games.boxing.report.fights import tally
 from pbem.games.boxing.report.news import News, knockout
 from pbem.games.boxing.tournament import Bout
-from pbem.text import Text, Words, _, all_of
+from pbem.text import Text, _, all_of
 
 _NAMED_VICTIMS = 3
 
 
 def tournament_story(news: News) -> Story:
     *road, final = news.fights[news.tournament.table[0].boxer]
-    chosen = angle(news, final)
-    paragraphs: list[Words] = [
-        paragraph(_opening(news, final), chosen.remark),
-        paragraph(_road(news, road), decider(news, final)),
-    ]
+    weight, headline, remark = angle(news, final)
+    opening = paragraph(_opening(news, final), remark)
+    paragraphs = [opening, paragraph(_road(news, road), decider(news, final))]
     if len(news.results.ranking) > 1 and not news.results.season_end:
         paragraphs.append(_race(news))
-    return Story(headline=chosen.headline, paragraphs=paragraphs, weight=chosen.weight)
+    return Story(headline=headline, paragraphs=paragraphs, weight=weight)
 
 
 def _opening(news: News, final: Bout) -> Text:
@@ -38,7 +38,7 @@ def _opening(news: News, final: Bout) -> Text:
         bool(stable) and _("{boxer} takes the cup home to {stable}."),
         number == 1 and _("Season {season} has begun, and its first cup goes to {boxer}."),
     ]
-    return news.picker.pick(
+    return news.pick(
         phrases,
         boxer=name,
         manager=manager.name if manager else "",
@@ -63,7 +63,7 @@ def _road(news: News, road: list[Bout]) -> Text:
         early == len(road) and _("Against {victims} he did not even need the judges."),
     ]
     victims = all_of(bout.loser.name for bout in road[-_NAMED_VICTIMS:])
-    return news.picker.pick(phrases, boxer=road[0].winner.name, victims=victims)
+    return news.pick(phrases, boxer=road[0].winner.name, victims=victims)
 
 
 def decider(news: News, bout: Bout) -> Text:
@@ -102,18 +102,20 @@ def decider(news: News, bout: Bout) -> Text:
             _("{loser} was his equal in everything but the drawing of lots."),
         ],
     }
-    return news.picker.pick(
-        phrases[bout.fight.ending],
-        boxer=bout.winner.name,
-        loser=bout.loser.name,
-        round=last,
-        score=f"{won}:{lost}",
-    )
+    return news.about(bout, phrases[bout.fight.ending], round=last, score=f"{won}:{lost}")
+
+
+def lead(news: News) -> dict[str, Any]:
+    """The facts about the top of the ranking. The gap is negative if there is no chaser."""
+    first, *others = news.results.ranking
+    chaser, gap = (others[0].boxer, first.points - others[0].points) if others else ("", -1)
+    was = news.before[first.boxer].rank
+    return {"leader": first.boxer, "chaser": chaser, "points": first.points, "gap": gap, "was": was}
 
 
 def _race(news: News) -> Text:
-    first, second = news.results.ranking[:2]
-    gap, was = first.points - second.points, news.before[first.boxer].rank
+    facts = lead(news)
+    gap, was = facts["gap"], facts["was"]
     left = news.results.inputs.tournaments_per_season - news.results.number
     stays, climbs = was == 1, was > 1
     phrases = [
@@ -130,12 +132,4 @@ def _race(news: News) -> Text:
         left == 1 and _("With one tournament to go, {leader} leads the ranking from {chaser}."),
         1 < left < 4 and _("{leader} leads the ranking, with {left} tournaments still to survive."),
     ]
-    return news.picker.pick(
-        phrases,
-        leader=first.boxer,
-        chaser=second.boxer,
-        points=first.points,
-        gap=gap,
-        was=was,
-        left=left,
-    )
+    return news.pick(phrases, left=left, **facts)
