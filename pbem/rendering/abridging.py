@@ -3,18 +3,16 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import groupby
 from typing import Protocol
 
 from pbem import document
 from pbem.document import Block, Heading, Paragraph, Quote, ScoreCard
 from pbem.issue import Issue
 from pbem.letter import Letter, Recipient
-from pbem.rendering import boilerplate
 from pbem.rendering.text.layout import clip
 from pbem.rendering.view_model import flattened
-from pbem.text import Words
+from pbem.text import Words, _, ngettext
 
 MOST = 100_000  # bytes of each of the text and the HTML, as sent; Gmail clips at about 102 KB
 MOST_PERSONAL = 50_000  # bytes of the letter above the issue that count towards that limit
@@ -35,68 +33,61 @@ class Format(Protocol):
     def whole(self, to: Recipient, personal: bytes, issue: bytes) -> list[bytes]: ...
 
 
-@dataclass(frozen=True)
-class _Version:
-    content: bytes
-    cards: frozenset[int]
-
-
 class Fitter:
     """Finds the longest version that fits below a letter. Each version is rendered only once."""
 
     def __init__(self, format_: Format, abridged: "Abridged", archive: str | None) -> None:
         self._format, self._abridged, self._archive = format_, abridged, archive
-        self._versions: dict[int, _Version | None] = {}
-        self._impersonal: dict[tuple[bool, bool], bytes] = {}
-        steps = range(abridged.steps - 1)
-        self._first = 0 if self._version(0) else bisect_left(steps, True, key=self._fits)
+        self._versions: dict[int, tuple[bytes, set[int]] | None] = {}
+        self._last_letter: tuple[list[Block] | None, bytes] = None, b""
+        self._first = 0
+        if not self._version(0):
+            steps = range(abridged.steps - 1)
+            self._first = bisect_left(steps, True, key=lambda step: bool(self._version(step)))
 
-    def _fits(self, step: int) -> bool:
-        return self._version(step) is not None
-
-    def _version(self, step: int) -> _Version | None:
-        """Returns None if the version is too long even without a letter."""
+    def _version(self, step: int) -> tuple[bytes, set[int]] | None:
+        """Its content and the IDs of its cards, or None if it is too long even without a letter."""
         if step not in self._versions:
             issue, last = self._abridged.at(step), step == self._abridged.steps - 1
-            cards = _card_ids(issue)
+            cards = set(map(id, _cards(issue)))
             # So many cards cannot fit, and rendering them to find that out would be slow.
             hopeless = len(cards) > MOST // 100
             content = b"" if hopeless else self._format.issue(issue)
             fits = last or (not hopeless and len(content) < MOST)
-            self._versions[step] = _Version(content, cards) if fits else None
+            self._versions[step] = (content, cards) if fits else None
         return self._versions[step]
 
     def part(self, letter: Letter, *, attached: bool) -> list[bytes]:
-        shown: tuple[bool, list[Block]] | None = None
-        personal, pieces = b"", []
         for step in range(self._first, self._abridged.steps):
-            if version := self._version(step):
-                cards: list[Block] = [*self._abridged.lost_cards(letter.to.player, version.cards)]
-                if shown != (step > 0, cards):
-                    shown = step > 0, cards
-                    personal = self._personal(letter.body, cards, step > 0, attached)
-                pieces = self._format.whole(letter.to, personal, version.content)
-                # A huge letter may exceed the limit, or it would leave no room for the issue.
-                if sum(map(len, pieces)) - max(len(personal) - MOST_PERSONAL, 0) < MOST:
-                    break
+            if not (version := self._version(step)):
+                continue
+            blocks, (content, kept) = [*letter.body], version
+            if step:
+                blocks.append(Paragraph(text=_shortened(attached=attached, archive=self._archive)))
+            own = self._abridged.cards.get(letter.to.player, [])
+            if lost := [card for card in own if id(card) not in kept]:
+                blocks += [Heading(text=_("Your own score cards"), level=3), *lost]
+            if blocks != self._last_letter[0]:  # most readers get the same
+                self._last_letter = blocks, self._format.personal(blocks)
+            personal = self._last_letter[1]
+            pieces = self._format.whole(letter.to, personal, content)
+            # A huge letter may exceed the limit, or it would leave no room for the issue.
+            if sum(map(len, pieces)) - max(len(personal) - MOST_PERSONAL, 0) < MOST:
+                break
         return pieces
 
-    def _personal(
-        self, body: list[Block], cards: list[Block], shortened: bool, attached: bool
-    ) -> bytes:
-        kind = shortened, attached
-        if not (body or cards) and kind in self._impersonal:
-            return self._impersonal[kind]
-        blocks = [*body]
-        if shortened:
-            note = boilerplate.shortened(attached=attached, archive=self._archive)
-            blocks.append(Paragraph(text=note))
-        if cards:
-            blocks += [Heading(text=boilerplate.own_cards(), level=3), *cards]
-        personal = self._format.personal(blocks)
-        if not (body or cards):
-            self._impersonal[kind] = personal
-        return personal
+
+def _shortened(*, attached: bool, archive: str | None) -> Words:
+    if attached and archive:
+        return _(
+            "This mail is shortened. The whole issue is in the attached PDF and at {url}",
+            url=archive,
+        )
+    if attached:
+        return _("This mail is shortened. The whole issue is in the attached PDF.")
+    if archive:
+        return _("This mail is shortened. The whole issue is at {url}", url=archive)
+    return _("This mail is shortened. The GM can give you the whole issue as a PDF.")
 
 
 class Abridged:
@@ -111,6 +102,10 @@ class Abridged:
         ranks = {rank for section in issue.sections for rank in _ranks(section.blocks)}
         self._ranks = sorted(ranks, reverse=True)
         self.steps = 1 + len(self._ranks) + len(LIMITS) + 1
+        self.cards: dict[str | None, list[ScoreCard]] = defaultdict(list)  # by player
+        for card in _cards(issue):
+            for player in set(card.players):
+                self.cards[player].append(card)
 
     def at(self, step: int) -> Issue:
         issue, dropped = self._issue, self._ranks[:step]
@@ -133,35 +128,13 @@ class Abridged:
         ]
         return issue.model_copy(update={"sections": sections})
 
-    def lost_cards(self, player: str | None, kept: frozenset[int]) -> list[ScoreCard]:
-        """The player's score cards that are missing from a version with the cards `kept`."""
-        cards = self._by_player.get(player, []) if player else []
-        return [card for card in cards if id(card) not in kept]
-
-    @cached_property
-    def _by_player(self) -> dict[str, list[ScoreCard]]:
-        cards = defaultdict(list)
-        for card in _cards(self._issue):
-            for player in set(card.players):
-                cards[player].append(card)
-        return cards
-
-
-def _card_ids(issue: Issue) -> frozenset[int]:
-    return frozenset(map(id, _cards(issue)))
-
 
 def limited(blocks: Iterable[Block], limit: int) -> list[Block]:
     """Cuts every list to `limit` items, and adds a line that says how many are missing."""
     kept: list[Block] = []
-    run: list[Block] = []
-    for block in [*flattened(blocks), None]:
-        if run and (block is None or block.kind != run[0].kind):
-            most = limit * _BLOCKS_PER_ITEM if run[0].kind == "paragraph" else limit
-            kept += [part for one in run[:most] for part in _cut(one, limit)]
-            kept += _rest(run, most)
-            run = []
-        run += [block] if block else []
+    for kind, alike in groupby(flattened(blocks), key=lambda block: block.kind):
+        run, most = [*alike], limit * _BLOCKS_PER_ITEM if kind == "paragraph" else limit
+        kept += [part for one in run[:most] for part in _cut(one, limit)] + _rest(run, most)
     most = limit * _BLOCKS_PER_ITEM
     return kept[:most] + _rest(kept, most)
 
@@ -188,12 +161,17 @@ def _quote(quote: Quote, limit: int) -> Quote:
     return Quote(text=clip(quote.text, limit * _LETTERS_PER_ITEM), by=quote.by)
 
 
+def _more(items: Sequence[object], limit: int) -> list[Words]:
+    left = len(items) - limit
+    return [ngettext("… and {n} more item.", "… and {n} more items.", left)] if left > 0 else []
+
+
 def _items(items: Sequence[Words], limit: int) -> list[Words]:
-    return [*items[:limit], *([boilerplate.more(len(items) - limit)] if items[limit:] else [])]
+    return [*items[:limit], *_more(items, limit)]
 
 
 def _rest(items: Sequence[object], limit: int) -> list[Block]:
-    return [Paragraph(text=boilerplate.more(len(items) - limit))] if items[limit:] else []
+    return [Paragraph(text=text) for text in _more(items, limit)]
 
 
 def _cards(issue: Issue) -> Iterator[ScoreCard]:

@@ -3,7 +3,9 @@
 from pbem.issue import Issue
 from pbem.letter import Recipient
 from pbem.marks import GUTTER, SIGNET
-from pbem.text import Moment, Words, _, ngettext
+from pbem.text import Moment, Words, _
+
+MOTTO = _("Independent · Incorruptible · Usually on time")
 
 
 def words(issue: Issue, day: Words) -> dict[str, Words]:
@@ -18,7 +20,7 @@ def words(issue: Issue, day: Words) -> dict[str, Words]:
         deadline = _("The zine is paused. Orders still count; a new deadline will be announced.")
     return {
         "dateline": dateline(issue.number, day),
-        "motto": motto(),
+        "motto": MOTTO,
         "price": _("Price: one reply"),
         "editorial": _("From the editor"),
         "press": _("Press quotes"),
@@ -36,32 +38,7 @@ def dateline(number: int, day: Words) -> Words:
     return _("No. {issue} · {day}", issue=number, day=day)
 
 
-def motto() -> Words:
-    return _("Independent · Incorruptible · Usually on time")
-
-
-def more(count: int) -> Words:
-    return ngettext("… and {n} more item.", "… and {n} more items.", count)
-
-
-def own_cards() -> Words:
-    return _("Your own score cards")
-
-
-def shortened(*, attached: bool, archive: str | None) -> Words:
-    if attached and archive:
-        return _(
-            "This mail is shortened. The whole issue is in the attached PDF and at {url}",
-            url=archive,
-        )
-    if attached:
-        return _("This mail is shortened. The whole issue is in the attached PDF.")
-    if archive:
-        return _("This mail is shortened. The whole issue is at {url}", url=archive)
-    return _("This mail is shortened. The GM can give you the whole issue as a PDF.")
-
-
-def footer(title: str, *, has_code: bool, subscriber: bool) -> list[Words]:
+def footer(title: str, has_code: bool, subscriber: bool) -> list[Words]:
     reply = _(
         "{zine} · To answer, just press Reply. This mail carries your personal code, so please "
         "do not forward it.",

@@ -15,6 +15,9 @@ from pbem.rendering.view_model import View
 TEMPLATE = "issue.typ"
 PANEL_STAGES = 4  # so many stages of a bracket fit side by side on A4
 _TIMEOUT = 900  # seconds; a small computer needs minutes for a field of 1,024
+_FAILURE = (
+    "typst could not make the PDF ({}). With zine.max_attachment_kb = 0, issues go out without it."
+)
 _PLACE = re.compile(r"┌─ (?:.*[/\\])?([^/\\\n]+):(\d+):\d+")
 
 
@@ -35,32 +38,18 @@ class Typesetter:
         self._templates.source(TEMPLATE)  # reports a wrong encoding by line, unlike typst
         path = self._templates.path(TEMPLATE)
         command = [sys.executable, "-P", typst_process.__file__, str(path.absolute())]
+        command.append(str(int(date.timestamp())))
         try:
-            done = subprocess.run(
-                [*command, str(int(date.timestamp()))],
-                input=facts,
-                capture_output=True,
-                timeout=_TIMEOUT,
-            )
+            done = subprocess.run(command, input=facts, capture_output=True, timeout=_TIMEOUT)
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise _failure(type(error).__name__) from None
+            raise PbemError(_FAILURE.format(type(error).__name__)) from None
         if not done.returncode:
             return done.stdout
         report = done.stderr.decode(errors="replace").strip()
-        if (
-            done.returncode == typst_process.TEMPLATE_FAULT
-            and TEMPLATE in self._templates.overrides
-        ):
+        lines, in_template = report.split("\n"), done.returncode == typst_process.TEMPLATE_FAULT
+        reason = lines[0 if in_template else -1]
+        if in_template and TEMPLATE in self._templates.overrides:
             place = _PLACE.search(report)
             file, line = (path.with_name(place[1]), int(place[2])) if place else (path, None)
-            raise TemplateFault(file, line, report.partition("\n")[0])
-        lines = report.split("\n")
-        reason = lines[0 if done.returncode == typst_process.TEMPLATE_FAULT else -1]
-        raise _failure(reason or f"exit status {done.returncode}")
-
-
-def _failure(reason: str) -> PbemError:
-    return PbemError(
-        f"typst could not make the PDF ({reason}). "
-        "With zine.max_attachment_kb = 0, issues go out without it."
-    )
+            raise TemplateFault(file, line, reason)
+        raise PbemError(_FAILURE.format(reason or f"exit status {done.returncode}"))

@@ -1,7 +1,7 @@
 """Renders letters and issues. This is all of rendering that the office needs to know."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from pbem.rendering.site import Site
 from pbem.rendering.templates import Templates, stamp
 from pbem.rendering.text.layout import printable
 from pbem.settings.model import ZineSettings
-from pbem.text import LANGUAGES, Language, _
+from pbem.text import Language, _
 
 OVERRIDES = "templates"  # the folder in the zine's home
 
@@ -44,7 +44,7 @@ class Printer:
         self._folder = home / OVERRIDES if home else None
         title = " ".join(printable(zine.title).split())
         self._builder = mime.MailBuilder(zine, title, unsubscribe_url)
-        self._templates = Templates(None, frozenset())
+        self._templates = Templates(None)
         self._renderers: dict[Language, Renderer] = {}
         self._loaded: tuple[str, Issue] | None = None
 
@@ -80,8 +80,13 @@ class Printer:
     def check(self) -> list[str]:
         """Prints sample content in every format and language, and returns what failed."""
         trial = Printer(self._zine, samples.stored, self._home)
+        attempts: list[Callable[[], object]] = [
+            *(partial(trial.mail, letter) for letter in samples.letters()),
+            lambda: trial.issue_pdf(samples.ISSUE, self._zine.language),
+            lambda: list(trial.site().files([samples.ISSUE], {1})),
+        ]
         faults = []
-        for attempt in trial._attempts():
+        for attempt in attempts:
             try:
                 attempt()
             except PbemError as error:
@@ -89,18 +94,11 @@ class Printer:
         return list(dict.fromkeys(faults))
 
     def misnamed(self) -> list[str]:
-        return Templates(self._folder, stamp(self._folder)).misnamed()
-
-    def _attempts(self) -> Iterator[Callable[[], object]]:
-        for language in LANGUAGES:
-            for letter in samples.letters(language):
-                yield partial(self.mail, letter)
-        yield lambda: self.issue_pdf(samples.ISSUE, self._zine.language)
-        yield lambda: list(self.site().files([samples.ISSUE], {1}))
+        return Templates(self._folder).misnamed()
 
     def _renderer(self, language: Language) -> Renderer:
-        if (now := stamp(self._folder)) != self._templates.stamp:
-            self._templates = Templates(self._folder, now)
+        if stamp(self._folder) != self._templates.stamp:
+            self._templates = Templates(self._folder)
             self._renderers.clear()
         if language not in self._renderers:
             typesetter = self._typesetter(self._templates)

@@ -1,36 +1,34 @@
 """An issue and letters with every kind of block, on which `doctor` tries the GM's overrides."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from pbem import document as d
 from pbem.issue import DiceReport, Issue, Section
 from pbem.letter import Letter, Recipient
-from pbem.text import Language
+from pbem.text import LANGUAGES
 
 ISSUE, RECORD = "issue", "record"
 
 _DATE = datetime(2027, 1, 8, 19, tzinfo=UTC)
 _A, _B, _TEXT = "Alpha", "Beta", "Lorem ipsum dolor sit amet."
-
-
-def _blocks() -> list[d.Block]:
-    rows = [
-        d.ScoreRow(name=_A, scores=[8, 5], won=True),
-        d.ScoreRow(name=_B, scores=[3, 6], marked=[0]),
-    ]
-    return [
-        *(d.Heading(text=_TEXT, level=level) for level in (1, 2, 3)),
-        d.Paragraph(text=_TEXT),
-        d.Bullets(items=[_TEXT]),
-        d.Specimen(lines=[_TEXT]),
-        d.Form(lines=[_TEXT, _TEXT * 3]),  # a restyled form must wrap a long line as ours does
-        d.Quote(text=_TEXT),
-        d.Table(head=[_A, _B], rows=[[1, _A]]),
-        d.Callout(title=_A, items=[_TEXT]),
-        d.Bracket(titles=[_A], stages=[[d.Match(a=_A, b=_B, a_won=True, result="2:0")]]),
-        d.Chart(title=_A, steps=[1, 2], traces=[d.Trace(name=_A, values=[1, 3])]),
-        d.Extra(rank=1, blocks=[d.ScoreCard(rows=rows, verdict=_TEXT, notes=[_TEXT])]),
-    ]
+_ROWS = [
+    d.ScoreRow(name=_A, scores=[8, 5], won=True),
+    d.ScoreRow(name=_B, scores=[3, 6], marked=[0]),
+]
+_BLOCKS: list[d.Block] = [
+    *(d.Heading(text=_TEXT, level=level) for level in (1, 2, 3)),
+    d.Paragraph(text=_TEXT),
+    d.Bullets(items=[_TEXT]),
+    d.Specimen(lines=[_TEXT]),
+    d.Form(lines=[_TEXT, _TEXT * 3]),  # a restyled form must wrap a long line as ours does
+    d.Quote(text=_TEXT),
+    d.Table(head=[_A, _B], rows=[[1, _A]]),
+    d.Callout(title=_A, items=[_TEXT]),
+    d.Bracket(titles=[_A], stages=[[d.Match(a=_A, b=_B, a_won=True, result="2:0")]]),
+    d.Chart(title=_A, steps=[1, 2], traces=[d.Trace(name=_A, values=[1, 3])]),
+    d.Extra(rank=1, blocks=[d.ScoreCard(rows=_ROWS, verdict=_TEXT, notes=[_TEXT])]),
+]
 
 
 def stored(file: str) -> bytes:
@@ -39,7 +37,7 @@ def stored(file: str) -> bytes:
     story = d.Story(headline=_A, paragraphs=[_TEXT], weight=1)
     history = d.Table(head=[_A], rows=[[1]])
     pages = [
-        d.Page(key="a", title=_A, group=_B, blocks=_blocks(), history=history),
+        d.Page(key="a", title=_A, group=_B, blocks=_BLOCKS, history=history),
         d.Page(key="b", title=_B, blocks=[]),
     ]
     issue = Issue(
@@ -47,7 +45,7 @@ def stored(file: str) -> bytes:
         date=_DATE,
         editorial=_TEXT,
         sections=[
-            Section(game="a", title=_A, blocks=_blocks(), story=story, pages=pages),
+            Section(game="a", title=_A, blocks=_BLOCKS, story=story, pages=pages),
             Section(game="b", title=_B, blocks=[], story=story),
         ],
         press=[d.Quote(text=_TEXT, by=_A)],
@@ -58,10 +56,10 @@ def stored(file: str) -> bytes:
     return issue.model_dump_json().encode()
 
 
-def letters(language: Language) -> list[Letter]:
-    """A receipt, a manager's issue and a reader's."""
-    to = Recipient(address="a@example.org", language=language, codes=("PB-",), attachments=False)
-    receipt = Letter(token="0", date=_DATE, to=to, subject=_A, body=_blocks())
-    own = receipt.model_copy(update={"issue": ISSUE, "record": RECORD})
-    reader = to.model_copy(update={"subscriber": True})
-    return [receipt, own, own.model_copy(update={"to": reader, "body": []})]
+def letters() -> Iterator[Letter]:
+    """A receipt, a manager's issue and a reader's, in each language."""
+    for each in LANGUAGES:
+        to = Recipient(address="a@example.org", language=each, codes=("PB-",), attachments=False)
+        yield (receipt := Letter(token="0", date=_DATE, to=to, subject=_A, body=_BLOCKS))
+        yield (own := receipt.model_copy(update={"issue": ISSUE, "record": RECORD}))
+        yield own.model_copy(update={"to": to.model_copy(update={"subscriber": True}), "body": []})

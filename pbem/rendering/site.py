@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import AwareDatetime, BaseModel
 
-from pbem.document import Page, Story
+from pbem.document import Page, Story, Table
 from pbem.issue import Issue
 from pbem.rendering import boilerplate
 from pbem.rendering.renderer import Renderer
@@ -39,7 +39,7 @@ class _GamePage:
     game: str
     game_title: str
     page: Page
-    history: list[View] = field(default_factory=list)
+    history: list[Table] = field(default_factory=list)
 
 
 class Site:
@@ -57,7 +57,7 @@ class Site:
     def files(self, issues: Sequence[str], wanted: Container[int]) -> Iterator[tuple[str, str]]:
         """Yields each file's name and text. Of all `issues`, only the `wanted` ones get a page."""
         entries, game_pages = self._read_outlines(issues)
-        render, motto = self._renderer.site_html.render, self._say(boilerplate.motto())
+        render, motto = self._renderer.site_html.render, self._say(boilerplate.MOTTO)
         links: dict[str, dict[str, str]] = defaultdict(dict)
         groups: dict[tuple[str, str], list[View]] = defaultdict(list)
         several = len({game_page.game for game_page in game_pages.values()}) > 1
@@ -79,12 +79,9 @@ class Site:
                 page = render("site-issue.html.j2", issue=issue, entry=entry, links=links, **common)
                 yield f"{entry['stem']}.html", page
         for file, game_page in game_pages.items():
-            blocks = self._view.blocks(game_page.page.blocks) + game_page.history
-            own = {
-                "title": self._say(game_page.page.title),
-                "game": game_page.game_title,
-                "blocks": blocks,
-            }
+            blocks = self._view.blocks(game_page.page.blocks) + self._view.blocks(game_page.history)
+            title = self._say(game_page.page.title)
+            own = {"title": title, "game": game_page.game_title, "blocks": blocks}
             yield file, render("site-page.html.j2", page=own, links=links[game_page.game], **common)
         lists = [{"title": title, "pages": pages} for (_game, title), pages in groups.items()]
         newest = entries[::-1]
@@ -107,24 +104,13 @@ class Site:
                     game_page = _GamePage(section.game, self._say(section.title), page)
                     game_page = game_pages.setdefault(f"{name}.html", game_page)
                     game_page.page = page
-                    if page.history:
-                        self._extend(game_page.history, *self._view.blocks([page.history]))
+                    # If an update has changed the headings, a new table begins.
+                    tables, new = game_page.history, page.history
+                    if new and tables and tables[-1].head == new.head:
+                        tables[-1].rows.extend(new.rows)
+                    elif new:
+                        tables.append(new)
         return entries, game_pages
-
-    @staticmethod
-    def _extend(tables: list[View], new: View) -> None:
-        """Adds rows to a history. If an update has changed the headings, a new table begins."""
-
-        def head(table: View) -> list[str]:
-            return [column["title"] for column in table["columns"]]
-
-        if not tables or head(tables[-1]) != head(new):
-            tables.append(new)
-            return
-        tables[-1]["rows"] += new["rows"]
-        for column, other in zip(tables[-1]["columns"], new["columns"], strict=True):
-            column["right"] |= other["right"]
-            column["figures"] &= other["figures"]
 
     def _entry(self, outline: _Outline) -> View:
         stories = [section.story for section in outline.sections if section.story]

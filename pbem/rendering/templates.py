@@ -60,9 +60,9 @@ def _defaults() -> dict[str, Path]:
 class Templates:
     """The templates as they were at one `stamp`."""
 
-    def __init__(self, folder: Path | None, at: Stamp) -> None:
-        self.stamp = at
-        self.overrides = {name: folder / name for name, _time, _size in at} if folder else {}
+    def __init__(self, folder: Path | None) -> None:
+        self.stamp = stamp(folder)
+        self.overrides = {name: folder / name for name, *_ in self.stamp} if folder else {}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -166,19 +166,16 @@ class Environment:
         try:
             try:
                 if file not in self._macros:
-                    self._macros[file] = self._macro(file, macro)
+                    found = getattr(self._jinja.get_template(file).module, macro, None)
+                    if not isinstance(found, Macro):
+                        reason = f"it must define the macro {macro}"
+                        raise TemplateFault(self._templates.path(file), None, reason)
+                    self._macros[file] = found
                 return self._macros[file](*arguments)
             except Exception:
                 self._jinja.handle_exception()  # raises it again with the templates' line numbers
         except Exception as error:
             raise self._fault(file, error) from None
-
-    def _macro(self, file: str, name: str) -> Callable[..., str]:
-        macro = getattr(self._jinja.get_template(file).module, name, None)
-        if not isinstance(macro, Macro):
-            reason = f"it must define the macro {name}"
-            raise TemplateFault(self._templates.path(file), None, reason)
-        return macro
 
     def _fault(self, name: str, error: Exception) -> Exception:
         """Names the last line of an override in the traceback, or else the last of any template."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from typing import Any, TypeAlias, assert_never
+from typing import Any, TypeAlias
 
 from pbem import document
 from pbem.document import Block, Story
@@ -54,7 +54,7 @@ class ViewModel:
                 for section in issue.sections
             ],
             "press": self.blocks(issue.press),
-            "rulings": self._all(issue.rulings),
+            "rulings": self.say_all(issue.rulings),
             "dice": issue.dice.model_dump(),
         }
 
@@ -67,13 +67,13 @@ class ViewModel:
             row += [" " * len(row[0])] * (most - len(row))
         return views
 
-    def _all(self, items: Iterable[Words]) -> list[str]:
+    def say_all(self, items: Iterable[Words]) -> list[str]:
         return [*map(self.say, items)]
 
     def _story(self, story: Story | None) -> View | None:
         if story is None:
             return None
-        return {"headline": self.say(story.headline), "paragraphs": self._all(story.paragraphs)}
+        return {"headline": self.say(story.headline), "paragraphs": self.say_all(story.paragraphs)}
 
     def block(self, block: Block) -> View:
         match block:
@@ -82,11 +82,11 @@ class ViewModel:
             case document.Heading():
                 return {"text": self.say(block.text), "level": block.level}
             case document.Bullets():
-                return {"lines": self._all(block.items)}
+                return {"lines": self.say_all(block.items)}
             case document.Specimen() | document.Form():
-                return {"lines": self._all(block.lines)}
+                return {"lines": self.say_all(block.lines)}
             case document.Callout():
-                return {"title": self.say(block.title), "lines": self._all(block.items)}
+                return {"title": self.say(block.title), "lines": self.say_all(block.items)}
             case document.Quote():
                 return {"lines": _lines(block.text), "by": self.say(block.by or "")}
             case document.Table():
@@ -99,11 +99,9 @@ class ViewModel:
                 return self._chart(block)
             case document.Extra():
                 raise AssertionError("extras have been flattened")
-            case _:
-                assert_never(block)
 
     def _table(self, table: document.Table) -> View:
-        rows = [*map(self._all, table.rows)]
+        rows = [*map(self.say_all, table.rows)]
         columns = [
             {
                 "title": self.say(title),
@@ -125,7 +123,7 @@ class ViewModel:
             }
             for row in card.rows
         ]
-        return {"rows": rows, "verdict": self.say(card.verdict), "notes": self._all(card.notes)}
+        return {"rows": rows, "verdict": self.say(card.verdict), "notes": self.say_all(card.notes)}
 
     def panels(self, bracket: document.Bracket) -> Iterator[document.Bracket]:
         """Cuts a bracket into parts that fit a page. The final's part gets the most stages."""
@@ -155,7 +153,7 @@ class ViewModel:
             ]
             for column, by in zip(names, results, strict=True)
         ]
-        titles = [clip(title, _SHORT_NAME) for title in self._all(panel.titles)]
+        titles = [clip(title, _SHORT_NAME) for title in self.say_all(panel.titles)]
         return {"titles": titles, "columns": columns}
 
     def _chart(self, chart: document.Chart) -> View:
@@ -165,7 +163,7 @@ class ViewModel:
         low, span = min(values), max(values) - min(values) or 1
         return {
             "title": self.say(chart.title),
-            "steps": self._all(chart.steps),
+            "steps": self.say_all(chart.steps),
             "traces": [
                 {
                     "name": clip(self.say(trace.name), _SHORT_NAME),

@@ -20,7 +20,7 @@ _SIGN = f'<span class="g">{GUTTER}{_NO_BREAK}</span>'
 # Control characters never reach this module, so these two can stand for tags while we escape.
 _BREAK_HERE, _SIGN_HERE = "\x01", "\x02"
 _LONG_WORD = re.compile(r"[^\s\x02]{30,}")
-_PIECE = 8  # a long word may break after every so many letters
+_PIECE = re.compile(".{1,8}")  # a long word may break after each piece
 _NOT_AT_A_LINES_START = re.compile(r" (?=\w+\s?:\s|\S{1,12}(?: \S{1,4})?$)")
 _SHORT = 30  # text up to this length is a name or a heading, and may break at any space
 _MAY_WRAP = 60  # a reply may wrap a longer line, so its end gets a second sign
@@ -30,11 +30,8 @@ _UNMARKED = re.compile(rf"(?<![^>])(?<!{GUTTER}</span>)(?<!{GUTTER}{_NO_BREAK}</
 
 
 def _html(text: str) -> Markup:
-    def broken(found: re.Match[str]) -> str:
-        word = found[0]
-        return _BREAK_HERE.join(word[at : at + _PIECE] for at in range(0, len(word), _PIECE))
-
-    safe = str(escape(_LONG_WORD.sub(broken, text.replace(" %", f"{_NO_BREAK}%"))))
+    text = text.replace(" %", f"{_NO_BREAK}%")
+    safe = str(escape(_LONG_WORD.sub(lambda word: _BREAK_HERE.join(_PIECE.findall(word[0])), text)))
     return Markup(safe.replace(_BREAK_HERE, "<wbr>").replace(_SIGN_HERE, _SIGN))
 
 
@@ -49,9 +46,8 @@ def _unbreakable(text: str) -> str:
 
 
 def _marked(text: str) -> Markup:
-    return _html(
-        _SIGN_HERE + (_wrap_safe(text) if len(text) > _SHORT or NUMBERS.search(text) else text)
-    )
+    may_break = len(text) <= _SHORT and not NUMBERS.search(text)
+    return _html(_SIGN_HERE + (text if may_break else _wrap_safe(text)))
 
 
 def _prose(text: str, link: str | None) -> Markup:
@@ -59,9 +55,8 @@ def _prose(text: str, link: str | None) -> Markup:
     if link and text.endswith(f" {link}"):
         before = _html(text.removesuffix(link))
         return before + Markup('<a class="red" href="{}">{}</a>').format(link, _html(link))
-    return (
-        _marked(text) if could_be_order(text) or CAPITALS.search(text) else _html(_wrap_safe(text))
-    )
+    suspect = could_be_order(text) or CAPITALS.search(text)
+    return _marked(text) if suspect else _html(_wrap_safe(text))
 
 
 def _quoted(text: str) -> Markup:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from markupsafe import Markup
 
@@ -11,13 +12,13 @@ from pbem.letter import Recipient
 from pbem.rendering import boilerplate
 from pbem.rendering.abridging import LIMITS, MOST_PERSONAL, limited
 from pbem.rendering.html.filters import filters, mark_restyled, signs
-from pbem.rendering.html.inliner import Inliner
 from pbem.rendering.mime import encoded
 from pbem.rendering.templates import Environment, TemplateFault, Templates
 from pbem.rendering.view_model import ViewModel
 from pbem.text import Words, _
 
-_SLOTS = {"personal": "<!--personal-->", "content": "<!--content-->"}
+_SLOTS = {"personal": Markup("<!--personal-->"), "content": Markup("<!--content-->")}
+_TEXT, _TEXT_SLOT = re.compile(r"(?<=>)([^<]+)"), "<!--t-->"
 _SIGNET_STYLE = "margin:0;padding:0 12px 24px;text-align:center;font:12px monospace;color:#857b6d"
 
 
@@ -38,24 +39,29 @@ def html_environment(templates: Templates, view: ViewModel, *, mail: bool) -> En
 
 
 class HtmlFormat:
+    """Moves the style sheet into the tags, because many mail programs drop a `<style>` element."""
+
     def __init__(self, templates: Templates, view: ViewModel) -> None:
+        import css_inline  # imported late, because a daemon that only sends receipts never needs it
+
         self._templates, self._view = templates, view
         self._render = html_environment(templates, view, mail=True).render
         self._css = templates.style_sheet("issue.css")
-        self._inliner = Inliner(self._css)
+        inliner = partial(css_inline.CSSInliner, minify_css=True, load_remote_stylesheets=False)
+        # Rules that cannot be moved, such as those for dark mode, stay in the page's style sheet.
+        self._inliner, self._page_inliner = inliner(), inliner(keep_at_rules=True)
+        self._tags = lru_cache(maxsize=64)(lambda bare: self._inlined(bare).split(_TEXT_SLOT))
         self._frames: dict[tuple[bool, bool], list[bytes]] = {}
 
     def issue(self, issue: Issue) -> bytes:
         html = self._render("issue.html.j2", issue=self._view.issue(issue), links={})
-        return encoded(self._inliner.fragment(html))
+        return encoded(self._inlined(html))
 
     def personal(self, blocks: Sequence[Block]) -> bytes:
         """Cuts an overlong letter, such as a huge checklist. The plain text has all of it."""
         for limit in (None, *LIMITS):
             body = self._view.blocks(limited(blocks, limit) if limit else blocks)
-            html = encoded(
-                self._inliner.similar_fragment(self._render("letter.html.j2", body=body))
-            )
+            html = encoded(self._inlined_quickly(self._render("letter.html.j2", body=body)))
             if len(html) <= MOST_PERSONAL:
                 break
         return html
@@ -68,18 +74,27 @@ class HtmlFormat:
         signet = encoded(f'<p style="{_SIGNET_STYLE}">{boilerplate.signet(to)}</p>')
         return [top, personal, between, issue, foot, signet, end]
 
+    def _inlined(self, html: str) -> str:
+        inlined = self._inliner.inline_fragment(f"<div>{html}</div>", self._css)
+        return inlined.replace("&nbsp;", "\u00a0")
+
+    def _inlined_quickly(self, html: str) -> str:
+        """Reuses the work for an earlier letter that had the same tags around other text."""
+        parts = _TEXT.split(html)
+        tags = self._tags(_TEXT_SLOT.join(parts[::2]))
+        if len(tags) != len(parts[::2]):
+            return self._inlined(html)
+        parts[::2] = tags
+        return "".join(parts)
+
     def _frame(self, has_code: bool, subscriber: bool) -> list[bytes]:
         """The page around the letter, the issue and the signet, in four pieces."""
         name = "mail.html.j2"
-        footer = boilerplate.footer(self._view.title, has_code=has_code, subscriber=subscriber)
-        html = self._render(
-            name,
-            css=Markup(self._css),
-            footer=[*map(self._view.say, footer)],
-            **{key: Markup(slot) for key, slot in _SLOTS.items()},
-        )
+        footer = boilerplate.footer(self._view.title, has_code, subscriber)
+        css, said = Markup(self._css), self._view.say_all(footer)
+        html = self._render(name, css=css, footer=said, **_SLOTS)
         slots = "(.*)".join(_SLOTS.values())
-        found = re.fullmatch(rf"(?s)(.*){slots}(.*)(</body>.*)", self._inliner.page(html))
+        found = re.fullmatch(rf"(?s)(.*){slots}(.*)(</body>.*)", self._page_inliner.inline(html))
         if not found:
             reason = "it must print {{ personal }} and then {{ content }} in its body"
             raise TemplateFault(self._templates.path(name), None, reason)

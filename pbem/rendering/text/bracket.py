@@ -16,11 +16,7 @@ def tree(panel: View, columns: int) -> list[str]:
         text = clip(" " * bool(column) + name, room - 2) + " "
         return text + "-" * (room - 1 - width(text)) + end
 
-    def result(row: int, column: int, match: View) -> None:
-        edge = cells.get((row, column), " ")[-1]
-        cells[row, column] = pad(clip(f" {match['result']}", room - 1), room - 1) + edge
-
-    middles: list[tuple[int, int, View]] = []
+    results: dict[tuple[int, int], str] = {}
     for column, matches in enumerate(stages):
         reach = 1 << column
         for index, match in enumerate(matches):
@@ -30,9 +26,8 @@ def tree(panel: View, columns: int) -> list[str]:
             cells[middle - reach, column] = arm(match["a"], column, ".")
             cells[middle + reach, column] = arm(match["b"], column, "'")
             cells[middle, column + 1] = pad(clip(f" {match['winner']}", room), room)
-            middles.append((middle, column + 1, match))
-    for middle, column, match in middles:
-        result(middle + 1, column, match)
+            results[middle + 1, column + 1] = pad(clip(f" {match['result']}", room - 1), room - 1)
+    cells |= {place: result + cells.get(place, " ")[-1] for place, result in results.items()}
     head = "".join(pad(clip(title, room - 1), room) for title in panel["titles"])
     rows = range(max((row for row, _column in cells), default=-1) + 1)
     across = range(len(stages) + 1)

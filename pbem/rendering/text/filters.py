@@ -7,22 +7,18 @@ from typing import Any
 from pbem.marks import GUTTER
 from pbem.rendering.order_lookalikes import NUMBERS, could_be_order
 from pbem.rendering.text import bracket, layout
-from pbem.rendering.text.layout import WIDTH, hang, pad, printable, width, wrap
+from pbem.rendering.text.layout import WIDTH, pad, printable, width, wrap
 from pbem.rendering.view_model import Say
-from pbem.text import Words
 
 MARGIN = f"{GUTTER} "
 _ROOM = WIDTH - len(MARGIN)
 
 
 def filters(say: Say) -> dict[str, Callable[..., Any]]:
-    def framed(words: Words, *, capitals: bool = False) -> str:
-        return _framed(say(words).upper() if capitals else say(words))
-
     return {
         "wrapped": lambda words: _wrapped(say(words)),
         "marked": lambda words: _marked(say(words)),
-        "framed": framed,
+        "framed": lambda words, **how: _framed(say(words), **how),
         "quoted": _quoted,
         "hang": _hang,
         "wrap": wrap,
@@ -53,7 +49,9 @@ def mark_restyled(text: str, default: str) -> str:
 
 
 def _hang(text: str, first: str = MARGIN, others: str | None = None) -> str:
-    return "\n".join(hang(text, first, first if others is None else others))
+    """Wraps text, with one prefix for the first line and an equally wide one for the others."""
+    lines, others = wrap(text, WIDTH - len(first)), first if others is None else others
+    return "\n".join(((others if n else first) + line).rstrip() for n, line in enumerate(lines))
 
 
 def _wrapped(text: str) -> str:
@@ -72,8 +70,8 @@ def _quoted(text: str) -> str:
     return "\n".join(map(_hang, printable(text).split("\n")))
 
 
-def _framed(text: str) -> str:
+def _framed(text: str, *, capitals: bool = False) -> str:
     """Centres the text between two gutter signs."""
-    room = _ROOM - len(MARGIN)
+    text, room = text.upper() if capitals else text, _ROOM - len(MARGIN)
     centred = (pad(" " * ((room - width(line)) // 2) + line, room) for line in wrap(text, room))
     return "\n".join(f"{MARGIN}{line} {GUTTER}" for line in centred)

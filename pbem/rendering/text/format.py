@@ -38,9 +38,9 @@ class TextFormat:
         return encoded(self._render("letter.txt.j2", body=blocks))
 
     def whole(self, to: Recipient, personal: bytes, issue: bytes) -> list[bytes]:
-        kind = has_code, subscriber = bool(to.codes), to.subscriber
+        kind = bool(to.codes), to.subscriber
         if kind not in self._footers:
-            lines = boilerplate.footer(self._view.title, has_code=has_code, subscriber=subscriber)
+            lines = boilerplate.footer(self._view.title, *kind)
             self._footers[kind] = encoded(self._render("footer.txt.j2", footer=lines))
         return [personal, issue, self._footers[kind], encoded(boilerplate.signet(to))]
 
@@ -56,14 +56,13 @@ class TextFormat:
 
     def _block(self, block: Block) -> View:
         """The view model clips and scales four kinds for HTML and PDF. Text gets them whole."""
-        say = self._say
+        say, say_all = self._say, self._view.say_all
         match block:
             case Quote():
                 return {"text": printable(block.text), "by": say(block.by or "")}
             case ScoreCard():
                 rows = [vars(row) | {"name": say(row.name)} for row in block.rows]
-                notes = [*map(say, block.notes)]
-                return {"rows": rows, "verdict": say(block.verdict), "notes": notes}
+                return {"rows": rows, "verdict": say(block.verdict), "notes": say_all(block.notes)}
             case Bracket():
                 return {"panels": [*map(self._panel, self._view.panels(block))]}
             case Chart():
@@ -72,8 +71,7 @@ class TextFormat:
                     for t in block.traces
                     if t.values
                 ]
-                steps = [*map(say, block.steps)]
-                return {"title": say(block.title), "steps": steps, "traces": traces}
+                return {"title": say(block.title), "steps": say_all(block.steps), "traces": traces}
             case _:
                 return self._view.block(block)
 
@@ -83,4 +81,4 @@ class TextFormat:
             return {key: self._say(value) for key, value in words.items()}
 
         stages = [[*map(translated, matches)] for matches in panel.stages]
-        return {"titles": [*map(self._say, panel.titles)], "stages": stages}
+        return {"titles": self._view.say_all(panel.titles), "stages": stages}

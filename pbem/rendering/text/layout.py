@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import zip_longest
 
 WIDTH = 72
 
@@ -73,37 +74,26 @@ def wrap(text: str, columns: int = WIDTH) -> list[str]:
     return lines
 
 
-def hang(text: str, first: str, others: str) -> list[str]:
-    """Wraps text, with one prefix for the first line and an equally wide one for the others."""
-    lines = wrap(text, WIDTH - len(first))
-    return [((others if index else first) + line).rstrip() for index, line in enumerate(lines)]
-
-
 def columns(
     rows: Sequence[Sequence[str]], right: Sequence[bool], gaps: Sequence[str]
 ) -> list[list[str]]:
     """Returns each row's lines. The widest columns are narrowed and wrapped until all fit."""
-    widths = [max(width(row[index]) for row in rows) for index in range(len(right))]
+    by_column = [*zip(*rows, strict=True)]
+    widths = [max(map(width, cells)) for cells in by_column]
     room = WIDTH - sum(map(len, gaps))
     # Columns in which every cell is one word or number are narrowed last.
-    words = [
-        max(width(word) for row in rows for word in row[index].split(" "))
-        for index in range(len(right))
-    ]
+    words = [max(map(width, " ".join(cells).split(" "))) for cells in by_column]
     for _ in range(sum(widths) - room):
         spare = [now - least for now, least in zip(widths, words, strict=True)]
         too_long = max(widths) > room / 3 or max(spare) <= 0
         widths[widths.index(max(widths)) if too_long else spare.index(max(spare))] -= 1
-    set_rows = []
-    for row in rows:
+
+    def line(cells: Sequence[str]) -> str:
+        places = zip(cells, widths, right, gaps, strict=True)
+        return "".join(gap + pad(cell, w, right=flush) for cell, w, flush, gap in places).rstrip()
+
+    def lines(row: Sequence[str]) -> list[str]:
         cells = [[c] if width(c) <= w else wrap(c, w) for c, w in zip(row, widths, strict=True)]
-        set_rows.append(
-            [
-                "".join(
-                    gap + pad(cell[line] if line < len(cell) else "", w, right=flush)
-                    for cell, w, flush, gap in zip(cells, widths, right, gaps, strict=True)
-                ).rstrip()
-                for line in range(max(map(len, cells)))
-            ]
-        )
-    return set_rows
+        return [*map(line, zip_longest(*cells, fillvalue=""))]
+
+    return [*map(lines, rows)]
