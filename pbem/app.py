@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from threading import Event
 
-from pbem.mail.account import Account
+from pbem.mail.connection import Account
 from pbem.mail.credentials import account
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender

@@ -27,7 +27,7 @@ from string import Template
 import trustme
 from imapclient import IMAPClient
 
-from pbem.mail.account import Account
+from pbem.mail.connection import Account
 from tests.mail.authority import Authority
 
 CONFIG = Path(__file__).parent / "rig_config"

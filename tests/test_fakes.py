@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.demo.servers import Servers
-from pbem.mail.account import Account
+from pbem.mail.connection import Account
 from pbem.mail.imap import BATCH_MAILS, Folder, Inbox, Position
 from pbem.mail.smtp import SmtpSender, Undeliverable
 from tests.fakes import Mailboxes, MemoryInbox, MemorySender

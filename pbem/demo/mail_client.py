@@ -45,9 +45,8 @@ class MailClient:
     def reply(self, text: str) -> None:
         """Replies to the mail that was read last, with the text above the quote."""
         body = self._latest.get_body(("plain",))
-        quote = (
-            "".join(f"> {line}\n" for line in body.get_content().splitlines()[:20]) if body else ""
-        )
+        assert body
+        quote = "".join(f"> {line}\n" for line in body.get_content().splitlines()[:20])
         mail = EmailMessage()
         mail["From"], mail["To"] = self.address, ZINE
         mail["Subject"] = f"Re: {self._latest['Subject']}"

@@ -151,11 +151,8 @@ class Playthrough:
                 client.wait_for(f"Ausgabe {issue}")
         news = ["The deadline passed. The GM mailed an editorial, then “OK”."]
         if still_in and issue > 1:
-            outcome = (
-                "boxed with his last line-up"
-                if self.managers.status_of(ABSENT)["active"]
-                else "is expelled"
-            )
+            stays = self.managers.status_of(ABSENT)["active"]
+            outcome = "boxed with his last line-up" if stays else "is expelled"
             news.append(f"{ABSENT.name} ignored his reminder (NMR {issue - 1}) and {outcome}.")
         games = json.loads(issues.record(self._demo.zine.read(), issue))["games"]
         news += boxing.review(games[BOXING])

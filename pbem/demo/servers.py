@@ -117,9 +117,7 @@ class Servers:
     async def _hang_up(self) -> None:
         for listener in self._listeners:
             self._loop.remove_reader(listener.sockets[0].fileno())
-        for _ in range(
-            5
-        ):  # a connection that was just accepted is registered a few loop turns later
+        for _ in range(5):  # a connection that was just accepted is registered a few turns later
             await asyncio.sleep(0)
         for listener in self._listeners:
             listener.close()

@@ -4,7 +4,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -22,10 +22,12 @@ GM = "gm@example.org"
 BOXING = "boxen"
 TOURNAMENTS_PER_SEASON = 5
 
-_SETTINGS = """\
+
+def _settings(servers: Servers, day: date) -> str:
+    return f"""\
 [zine]
-address = "{zine}"
-gms = ["{gm}"]
+address = "{ZINE}"
+gms = ["{GM}"]
 
 [schedule]
 first_deadline = "{day} 20:00"
@@ -35,8 +37,8 @@ every = "2 weeks"
 host = "127.0.0.1"
 port = {servers.imap_port}
 security = "none"
-user = "{zine}"
-password = "{password}"
+user = "{ZINE}"
+password = "{PASSWORD}"
 poll_every = "1 second"
 
 [smtp]
@@ -44,9 +46,9 @@ host = "127.0.0.1"
 port = {servers.smtp_port}
 security = "none"
 
-[games.{boxing}]
+[games.{BOXING}]
 rules = "boxing"
-tournaments_per_season = {tournaments}
+tournaments_per_season = {TOURNAMENTS_PER_SEASON}
 """
 
 
@@ -82,15 +84,7 @@ def demo_zine(*, with_desk: bool) -> Iterator[DemoZine]:
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory(prefix="pbem-demo-")))
         servers = stack.enter_context(Servers(clock, PASSWORD))
-        settings = _SETTINGS.format(
-            zine=ZINE,
-            gm=GM,
-            boxing=BOXING,
-            day=clock().date() + timedelta(weeks=2),
-            servers=servers,
-            password=PASSWORD,
-            tournaments=TOURNAMENTS_PER_SEASON,
-        )
+        settings = _settings(servers, day=clock().date() + timedelta(weeks=2))
         settings += "".join(f"\n[games.{one.game}]\n{one.settings}\n" for one in DEMO_PLAYERS)
         if with_desk:
             with socket.create_server(("127.0.0.1", 0)) as free:

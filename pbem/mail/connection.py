@@ -1,14 +1,21 @@
-"""What IMAP and SMTP connections share: verified TLS, and the messages for failures."""
+"""What IMAP and SMTP connections share: the account, verified TLS, and messages for failures."""
 
 import re
 import socket
 import ssl
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Literal
 
-from pbem.mail.account import Account, LoginRefused, MailError
+from pbem.errors import PbemError
 
 ServerTable = Literal["imap", "smtp"]  # the table in pbem.toml that a message refers to
+
+LOGIN_PAUSE = 600.0  # seconds
 
 # OpenSSL's codes for a certificate that is not yet or no longer valid, or is another host's.
 _OUT_OF_DATE = (9, 10)
@@ -17,7 +24,49 @@ _OTHER_HOST = (62, 64)
 _TEMPORARY = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|^4\d\d ")
 
 
-def tls_context(account: Account, table: ServerTable) -> ssl.SSLContext:
+class MailError(PbemError):
+    """The server is out of reach or refuses us. The message names the setting to check."""
+
+
+class LoginRefused(MailError):
+    """Trying again with the same secret will not help."""
+
+
+class LoginLimiter:
+    """Does not try a refused password again for a while, as providers lock such accounts."""
+
+    def __init__(self) -> None:
+        self._refused: tuple[str, float, str] | None = None
+
+    @contextmanager
+    def trying(self, secret: str) -> Iterator[None]:
+        if self._refused:
+            refused, at, message = self._refused
+            if secret == refused and time.monotonic() - at < LOGIN_PAUSE:
+                raise LoginRefused(message)
+        try:
+            yield
+        except LoginRefused as error:
+            self._refused = secret, time.monotonic(), str(error)
+            raise
+
+
+@dataclass(frozen=True)
+class Account:
+    host: str
+    port: int
+    security: Literal["tls", "starttls", "none"]
+    user: str | None
+    password: Callable[[], str]  # called at each login, as it may run a command
+    ca_file: Path | None = None
+    timeout: float = 30
+    oauth: bool = False  # if true, `password` returns an access token
+    login_limiter: LoginLimiter = field(default_factory=LoginLimiter, init=False, compare=False)
+
+
+def tls_context(account: Account, table: ServerTable) -> ssl.SSLContext | None:
+    if account.security == "none":
+        return None
     try:
         return ssl.create_default_context(cafile=account.ca_file)
     except OSError as error:
@@ -39,11 +88,6 @@ def xoauth2(account: Account, token: str) -> str:
     return f"user={account.user}\1auth=Bearer {token}\1\1"
 
 
-def no_oauth(account: Account, table: ServerTable) -> MailError:
-    advice = f"Check {table}.auth, {table}.host and {table}.security"
-    return failure(account, table, "offers no OAuth2 login", advice)
-
-
 def one_line(words: str | bytes) -> str:
     """A server's answer as one short line without control characters."""
     text = words.decode(errors="replace") if isinstance(words, bytes) else words
@@ -55,8 +99,12 @@ def failure(account: Account, table: ServerTable, what: str, advice: str) -> Mai
 
 
 def no_starttls(account: Account, table: ServerTable) -> MailError:
-    advice = f"Check {table}.security and {table}.port"
-    return failure(account, table, "offers no STARTTLS", advice)
+    return failure(account, table, "offers no STARTTLS", f"Check {table}.security and {table}.port")
+
+
+def no_oauth(account: Account, table: ServerTable) -> MailError:
+    advice = f"Check {table}.auth, {table}.host and {table}.security"
+    return failure(account, table, "offers no OAuth2 login", advice)
 
 
 def login_refused(account: Account, table: ServerTable, answer: str, password: str) -> MailError:

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from pbem.errors import SettingsError
-from pbem.mail.account import Account, MailError
-from pbem.mail.connection import ServerTable
+from pbem.mail.connection import Account, MailError, ServerTable
 from pbem.settings.model import PasswordTable, Server, Settings
 
 # It lies beside pbem.toml and is not backed up, as an old token would be of no use.

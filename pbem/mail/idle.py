@@ -10,7 +10,7 @@ from contextlib import suppress
 from imapclient import IMAPClient
 
 from pbem.errors import PbemError
-from pbem.mail.account import Account
+from pbem.mail.connection import Account
 from pbem.mail.imap import FAILURES, connect, drop, examine
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import re
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -13,9 +13,9 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from pbem.mail import connection
-from pbem.mail.account import Account, MailError
-from pbem.mail.junk_folder import find_junk
+from pbem.mail.connection import Account, MailError
 from pbem.mail.server_clock import FOLDER, read_clock
+from pbem.parsing.names import fold
 
 BATCH_MAILS = 250
 BATCH_BYTES = 8_000_000  # a larger mail makes a batch of its own
@@ -23,6 +23,11 @@ HEADER_BYTES = 65_536  # the most that is fetched of an oversized mail's headers
 T = TypeVar("T")
 # imapclient raises ValueError on some garbled answers, and socket on a malformed host name.
 FAILURES = (OSError, IMAPClientError, ValueError)
+_JUNK_NAMES = (
+    *("Junk", "Spam", "Junk E-Mail", "Junk Email", "Junk Mail", "Bulk", "Bulk Mail"),
+    *("Spamverdacht", "Junk-E-Mail", "Unerwünscht", "Unerwünschte E-Mail"),
+    *("Courrier indésirable", "Indésirables", "Indésirable", "Pourriel", "Pourriels"),
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class Inbox:
 
     def folders(self) -> list[Folder]:
         """The inbox, then the junk folder if there is one."""
-        junk = self._run("list the folders", partial(find_junk, named=self._junk_folder))
+        junk = self._run("list the folders", partial(_find_junk, named=self._junk_folder))
         inbox = Folder(self._folder, junk=False)
         return [inbox, Folder(junk, junk=True)] if junk and junk != self._folder else [inbox]
 
@@ -108,10 +113,8 @@ class Inbox:
     def _run(self, task: str, work: Callable[[IMAPClient], T]) -> T:
         """If the kept connection fails, the work is repeated once on a new one."""
         if self._client is not None:
-            try:
+            with suppress(MailError):
                 return self._attempt(task, work)
-            except MailError:
-                pass
         self._client = connect(self._account)
         return self._attempt(task, work)
 
@@ -177,47 +180,54 @@ class Inbox:
         given |= client.fetch(oversized, [f"BODY.PEEK[HEADER]<0.{HEADER_BYTES}>"])
         arrivals = []
         for uid, size in sizes.items():
-            raw = _content(given.get(uid, {}))
+            parts = (part for key, part in given.get(uid, {}).items() if key.startswith(b"BODY["))
+            raw = next(parts, None) or b""
             if raw or not size:
                 arrived = listed[uid][b"INTERNALDATE"].astimezone(UTC)
                 arrivals.append(Arrival(uid, arrived, raw, size <= max_bytes))
             else:
                 missing.append(uid)
-        if missing:
-            self._require_expunged(client, folder, missing)
+        if missing:  # they may hold orders, so they are passed over only if they were deleted
+            examine(client, self._account, folder)
+            for uid in client.search(["UID", ",".join(map(str, missing))]):
+                raise IMAPClientError(f"it lists the mail with UID {uid} but does not give it")
         return Batch(Position(validity, last), arrivals)
 
-    def _require_expunged(self, client: IMAPClient, folder: str, uids: list[int]) -> None:
-        """Raises if the server has a mail but did not deliver it, as it may hold an order."""
-        examine(client, self._account, folder)
-        if withheld := client.search(["UID", ",".join(map(str, uids))]):
-            raise IMAPClientError(f"it lists the mail with UID {withheld[0]} but does not give it")
 
-
-def _content(item: dict[bytes, Any]) -> bytes:
-    return next((value for key, value in item.items() if key.startswith(b"BODY[")), None) or b""
+def _find_junk(client: IMAPClient, named: str | None) -> str | None:
+    """The named folder, else the one that the server flags, else one with a usual name."""
+    flagged: list[str] = []
+    by_name: dict[str, str] = {}
+    for flags, delimiter, name in client.list_folders():
+        marks = {flag.lower() for flag in flags}
+        if marks & {b"\\noselect", b"\\nonexistent"}:
+            continue
+        if name == named:
+            return named
+        if b"\\junk" in marks:
+            flagged.append(name)
+        # Some servers keep every folder below the inbox.
+        by_name[fold(name).removeprefix("inbox" + (delimiter or b".").decode())] = name
+    wished = [by_name[fold(named)]] if named and fold(named) in by_name else []
+    usual = [by_name[fold(name)] for name in _JUNK_NAMES if fold(name) in by_name]
+    return next(iter(wished + flagged + usual), None)
 
 
 def connect(account: Account) -> IMAPClient:
     """Connects and logs in."""
     if not account.user:
         raise MailError("Reading mail needs a login. Set imap.user.")
-    password = account.password()
-    with account.login_limiter.trying(password):
-        return _connect(account, account.user, password)
-
-
-def _connect(account: Account, user: str, password: str) -> IMAPClient:
-    context = None if account.security == "none" else connection.tls_context(account, "imap")
+    password, context = account.password(), connection.tls_context(account, "imap")
     try:
-        client = IMAPClient(
-            account.host,
-            account.port,
-            ssl=account.security == "tls",
-            ssl_context=context,
-            timeout=account.timeout,
-        )
-        try:
+        with account.login_limiter.trying(password), ExitStack() as on_failure:
+            client = IMAPClient(
+                account.host,
+                account.port,
+                ssl=account.security == "tls",
+                ssl_context=context,
+                timeout=account.timeout,
+            )
+            on_failure.callback(drop, client)
             client.normalise_times = False
             # imaplib writes some commands in pieces, which would each wait 40 ms for an ACK.
             client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -225,10 +235,8 @@ def _connect(account: Account, user: str, password: str) -> IMAPClient:
                 if not client.has_capability("STARTTLS"):
                     raise connection.no_starttls(account, "imap")
                 client.starttls(context)
-            _log_in(client, account, user, password)
-        except BaseException:
-            drop(client)
-            raise
+            _log_in(client, account, account.user, password)
+            on_failure.pop_all()
     except FAILURES as error:
         raise connection.broken(account, "imap", error) from error
     return client
@@ -263,7 +271,11 @@ def _log_in(client: IMAPClient, account: Account, user: str, password: str) -> N
     simple = re.fullmatch(r"[\w@.+=/-]+", user, re.ASCII) and re.fullmatch(r"[ -~]*", password)
     try:
         if account.oauth:
-            _present_token(client, account, password)
+            if not client.has_capability("AUTH=XOAUTH2"):
+                raise connection.no_oauth(account, "imap")
+            # A refusal is a second challenge and needs an empty reply, which `oauth2_login` omits.
+            lines = iter([connection.xoauth2(account, password).encode()])
+            client.sasl_login("XOAUTH2", lambda _challenge: next(lines, b""))
         elif simple and not client.has_capability("LOGINDISABLED"):
             client.login(user, password)
         elif client.has_capability("AUTH=PLAIN"):
@@ -280,11 +292,3 @@ def _log_in(client: IMAPClient, account: Account, user: str, password: str) -> N
             advice = "If this lasts, check imap.user and imap.password"
             raise connection.failure(account, "imap", what, advice) from None
         raise connection.login_refused(account, "imap", answer(error), password) from None
-
-
-def _present_token(client: IMAPClient, account: Account, token: str) -> None:
-    if not client.has_capability("AUTH=XOAUTH2"):
-        raise connection.no_oauth(account, "imap")
-    # A refusal comes as a second challenge and needs an empty reply, which `oauth2_login` omits.
-    lines = iter([connection.xoauth2(account, token).encode()])
-    client.sasl_login("XOAUTH2", lambda _challenge: next(lines, b""))

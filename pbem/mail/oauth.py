@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from authlib.common.errors import AuthlibBaseError
@@ -16,8 +16,7 @@ from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
 
 from pbem.errors import PbemError
-from pbem.mail.account import LoginLimiter, LoginRefused, MailError
-from pbem.mail.connection import one_line
+from pbem.mail.connection import LoginLimiter, LoginRefused, MailError, one_line
 from pbem.settings.model import OAuth
 
 # Nothing listens there, and nothing needs to: the GM copies the address from his browser.
@@ -63,6 +62,10 @@ class Grant(BaseModel):
     expires_in: float = 3600
     obtained: float
 
+    @classmethod
+    def of(cls, answer: Mapping[str, Any]) -> Self:
+        return cls.model_validate({**answer, "obtained": time.time()})
+
     @property
     def fresh(self) -> bool:
         age = time.time() - self.obtained  # below zero if the clock was put back
@@ -83,12 +86,9 @@ class Tokens:
         with self._locked():
             grant = self._load()
             if not grant.fresh:
-                with (
-                    self._limiter.trying(grant.refresh_token),
-                    self._token_request() as session,
-                ):
+                with self._limiter.trying(grant.refresh_token), self._token_request() as session:
                     answer = session.refresh_token(self._token_url, grant.refresh_token)
-                    grant = _grant({"refresh_token": grant.refresh_token, **answer})
+                    grant = Grant.of({"refresh_token": grant.refresh_token, **answer})
                 self._save(grant)
             return grant.access_token
 
@@ -112,7 +112,7 @@ class Tokens:
                         "The provider gave no refresh token, so the login would not last. "
                         "Allow offline access for oauth.client_id, and run `pbem login` again."
                     )
-                grant = _grant(answer)
+                grant = Grant.of(answer)
             with self._locked():
                 self._save(grant)
 
@@ -188,10 +188,6 @@ def _refusal(server: str, error: AuthlibBaseError) -> MailError:
         advice = "Check oauth.client_id and oauth.client_secret, then run `pbem login`."
         return LoginRefused(f"{server} refuses this app ({cause}). {advice}")
     return MailError(f"{server} refused ({cause}). If this lasts, run `pbem login`.")
-
-
-def _grant(answer: Mapping[str, Any]) -> Grant:
-    return Grant.model_validate({**answer, "obtained": time.time()})
 
 
 def _code(address: str, state: str) -> str:

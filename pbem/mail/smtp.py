@@ -4,11 +4,11 @@ import re
 import smtplib
 from base64 import b64encode
 from collections.abc import Container
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 
 from pbem.mail import connection
-from pbem.mail.account import Account, MailError
+from pbem.mail.connection import Account, MailError
 from pbem.mail.smtp_refusals import Stage, account_fault
 
 # Servers scan a mail before they accept it, and giving up too early would send it twice.
@@ -21,12 +21,8 @@ class Undeliverable(Exception):
     """This recipient or this message is refused. Other mail can go on."""
 
     def __init__(self, reason: str, permanent: bool) -> None:
-        super().__init__(reason, permanent)
-        self.reason = reason
-        self.permanent = permanent
-
-    def __str__(self) -> str:
-        return self.reason
+        super().__init__(reason)
+        self.reason, self.permanent = reason, permanent
 
 
 class SmtpSender:
@@ -164,20 +160,16 @@ def answer(reply: Reply) -> str:
 
 def connect(account: Account, hostname: str) -> smtplib.SMTP:
     password = account.password() if account.user else ""
-    with account.login_limiter.trying(password):
-        return _open(account, hostname, password)
-
-
-def _open(account: Account, hostname: str, password: str) -> smtplib.SMTP:
-    context = None if account.security == "none" else connection.tls_context(account, "smtp")
+    context = connection.tls_context(account, "smtp")
     try:
-        where = account.host, account.port, hostname.encode("idna").decode()
-        smtp = (
-            smtplib.SMTP_SSL(*where, timeout=account.timeout, context=context)
-            if account.security == "tls"
-            else smtplib.SMTP(*where, timeout=account.timeout)
-        )
-        try:
+        with account.login_limiter.trying(password), ExitStack() as on_failure:
+            where = account.host, account.port, hostname.encode("idna").decode()
+            smtp = (
+                smtplib.SMTP_SSL(*where, timeout=account.timeout, context=context)
+                if account.security == "tls"
+                else smtplib.SMTP(*where, timeout=account.timeout)
+            )
+            on_failure.callback(smtp.close)
             smtp.ehlo_or_helo_if_needed()
             if account.security == "starttls":
                 if not smtp.has_extn("starttls"):
@@ -186,9 +178,7 @@ def _open(account: Account, hostname: str, password: str) -> smtplib.SMTP:
                 smtp.ehlo_or_helo_if_needed()
             if account.user:
                 _log_in(smtp, account, password)
-        except BaseException:
-            smtp.close()
-            raise
+            on_failure.pop_all()
     except smtplib.SMTPResponseException as error:
         what = f"turned us away ({answer((error.smtp_code, error.smtp_error))})"
         advice = "If this lasts, check smtp.host, smtp.port and smtp.security"
@@ -200,23 +190,20 @@ def _open(account: Account, hostname: str, password: str) -> smtplib.SMTP:
 
 def _log_in(smtp: smtplib.SMTP, account: Account, password: str) -> None:
     """smtplib's own login takes only ASCII, and repeats a wrong password with every method."""
-
-    def encoded(text: str) -> str:
-        return b64encode(text.encode()).decode()
-
     methods = smtp.esmtp_features.get("auth", "").upper().split()
     if account.oauth:
         if "XOAUTH2" not in methods:
             raise connection.no_oauth(account, "smtp")
-        command, lines = "XOAUTH2", [encoded(connection.xoauth2(account, password))]
+        command, lines = "XOAUTH2", [connection.xoauth2(account, password)]
     elif "PLAIN" in methods:
-        command, lines = "PLAIN", [encoded(f"\0{account.user}\0{password}")]
+        command, lines = "PLAIN", [f"\0{account.user}\0{password}"]
     elif "LOGIN" in methods:
-        command, lines = "LOGIN", [encoded(str(account.user)), encoded(password)]
+        command, lines = "LOGIN", [str(account.user), password]
     else:
         what = "takes no password on this connection"
         advice = "Check smtp.security and smtp.port, or leave out smtp.user"
         raise connection.failure(account, "smtp", what, advice)
+    lines = [b64encode(line.encode()).decode() for line in lines]
     code, words = smtp.docmd("AUTH", command)
     # XOAUTH2 sends a refusal as a further challenge, which needs an empty reply.
     for line in [*lines, ""] if account.oauth else lines:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from pbem.letter import LetterKind
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from pbem.mail.imap import Inbox, Position
 from pbem.office import deadlines
 from pbem.office.inbox.intake import Intake

@@ -18,8 +18,7 @@ from typing import Literal
 
 from pbem.app import open_zine, system_clock
 from pbem.errors import PbemError
-from pbem.mail.account import LoginRefused
-from pbem.mail.connection import ServerTable
+from pbem.mail.connection import Account, LoginRefused, ServerTable
 from pbem.mail.credentials import TOKEN_FILE, account, password
 from pbem.mail.imap import Folder, Inbox, Position
 from pbem.mail.smtp import SmtpSender, Undeliverable
@@ -134,9 +133,7 @@ def _mail_servers(zine: Zine, wait: float) -> Iterator[Result]:
     inbox, sender = None, None
     with ExitStack() as stack:
         try:
-            _check_filled_in("imap", settings.imap)
-            imap = account(settings, "imap", zine.home)
-            opened = Inbox(imap, settings.imap.folder, settings.imap.junk_folder)
+            opened = Inbox(_account(zine, "imap"), settings.imap.folder, settings.imap.junk_folder)
             expiry = stack.enter_context(closing(opened)).certificate_expiry()
             ends = {folder: opened.end(folder.name) for folder in opened.folders()}
         except PbemError as error:
@@ -146,9 +143,7 @@ def _mail_servers(zine: Zine, wait: float) -> Iterator[Result]:
             yield from _logged_in(zine, "imap", expiry)
             yield _folders(settings.imap.junk_folder, list(ends))
         try:
-            _check_filled_in("smtp", settings.smtp)
-            smtp = account(settings, "smtp", zine.home)
-            connected = SmtpSender(smtp, settings.zine.address.rpartition("@")[2])
+            connected = SmtpSender(_account(zine, "smtp"), settings.zine.address.rpartition("@")[2])
             expiry = stack.enter_context(closing(connected)).certificate_expiry()
         except PbemError as error:
             yield _failure("smtp", settings.smtp, error)
@@ -162,9 +157,10 @@ def _mail_servers(zine: Zine, wait: float) -> Iterator[Result]:
             yield Result("Test mail", "skip", "It needs IMAP and SMTP.")
 
 
-def _check_filled_in(table: ServerTable, server: Server) -> None:
-    if _EXAMPLE.fullmatch(server.host):
+def _account(zine: Zine, table: ServerTable) -> Account:
+    if _EXAMPLE.fullmatch(getattr(zine.settings, table).host):
         raise PbemError(f"{table}.host is still the example. Fill in your provider's server.")
+    return account(zine.settings, table, zine.home)
 
 
 def _failure(table: ServerTable, server: Server, error: PbemError) -> Result:
@@ -189,10 +185,8 @@ def _folders(named_junk: str | None, folders: list[Folder]) -> Result:
     if named_junk and named_junk.casefold() != folders[-1].name.casefold():
         text = f'There is no folder "{named_junk}", so the zine reads {names}.'
         return Result("Folders", "warn", f"{text} Check imap.junk_folder.")
-    if len(folders) == 1:
-        text = f"The zine reads {names}. If there is a junk folder, name it in imap.junk_folder."
-        return Result("Folders", "ok", text)
-    return Result("Folders", "ok", f"The zine reads {names}.")
+    hint = " If there is a junk folder, name it in imap.junk_folder." if len(folders) == 1 else ""
+    return Result("Folders", "ok", f"The zine reads {names}.{hint}")
 
 
 def _clock(zine: Zine, inbox: Inbox) -> Result:
@@ -252,18 +246,14 @@ def _test_message(address: str, token: str, now: datetime) -> bytes:
 
 
 def _wait_for(token: str, inbox: Inbox, ends: dict[Folder, Position], wait: float) -> Folder | None:
-    limit = time.monotonic() + wait
+    limit, marks = time.monotonic() + wait, (token.encode(), OWN_HEADER.lower().encode())
     while True:
         for folder in ends:
             # Only headers are fetched, as a bounce would repeat the token in its body.
             for batch in inbox.fetch(folder.name, ends[folder], since=_ANY_AGE, max_bytes=0):
                 ends[folder] = batch.position
-                if any(_is_test(arrival.raw, token) for arrival in batch.arrivals):
+                if any(all(mark in mail.raw.lower() for mark in marks) for mail in batch.arrivals):
                     return folder
         if time.monotonic() >= limit:
             return None
         time.sleep(POLL_EVERY)
-
-
-def _is_test(headers: bytes, token: str) -> bool:
-    return token.encode() in headers and OWN_HEADER.lower().encode() in headers.lower()

@@ -32,18 +32,15 @@ class Interview:
         self.unanswered: list[str] = []  # the keys that still hold the example's values
 
     def run(self) -> None:
-        self._addresses()
+        zine = partial(self.new.set, "zine")
+        question = "The zine's own mail address"
+        self._answer("address", question, lambda a: zine(address=a), key="zine.address")
+        question = "Your address as GM (several with commas)"
+        self._answer("gm", question, lambda a: zine(gms=_items(a)), key="zine.gms")
         self._servers()
         self._login()
         self._zine()
         self._answer("web", "Switch on the web desk? (yes, no)", self._set_web, "no")
-
-    def _addresses(self) -> None:
-        new = self.new
-        question = "The zine's own mail address"
-        self._answer("address", question, lambda a: new.set("zine", address=a), key="zine.address")
-        question = "Your address as GM (several with commas)"
-        self._answer("gm", question, lambda a: new.set("zine", gms=_items(a)), key="zine.gms")
 
     def _servers(self) -> None:
         new, flags = self.new, self._flags
@@ -83,12 +80,7 @@ class Interview:
         elif provider and provider.oauth and not flags and self._prefers_oauth():
             self._oauth()
         else:
-            self._answer(
-                "password-stdin",
-                "Password (not shown)",
-                lambda password: new.set_both(password=password),
-                key="both passwords",
-            )
+            self._secret("Password", lambda word: new.set_both(password=word), "both passwords")
 
     def _prefers_oauth(self) -> bool:
         answers: list[bool] = []
@@ -106,12 +98,11 @@ class Interview:
         self._answer("client-id", question, lambda id_: oauth(client_id=id_), key="oauth.client_id")
         if self._provider.oauth == "google":
             oauth(client_secret="secret")
-            self._answer(
-                "password-stdin",
-                "Its client secret (not shown)",
-                lambda secret: oauth(client_secret=secret),
-                key="oauth.client_secret",
-            )
+            key = "oauth.client_secret"
+            self._secret("Its client secret", lambda secret: oauth(client_secret=secret), key)
+
+    def _secret(self, what: str, take: Callable[[str], None], key: str) -> None:
+        self._answer("password-stdin", f"{what} (not shown)", take, key=key)
 
     def _zine(self) -> None:
         example = self.new.settings.zine
@@ -119,9 +110,7 @@ class Interview:
         self._answer("title", "Title", lambda title: zine(title=title), example.title)
         question = "Language (de, en, fr)"
         self._answer("language", question, lambda a: zine(language=a.lower()), example.language)
-        self._answer(
-            "timezone", "Time zone", lambda zone: zine(timezone=zone), example.timezone.key
-        )
+        self._answer("timezone", "Time zone", lambda a: zine(timezone=a), example.timezone.key)
         soon = datetime.now(self.new.settings.zine.timezone) + timedelta(weeks=2)
         self._answer("first-deadline", "First deadline", self._set_deadline, f"{soon.date()} 20:00")
         schedule = partial(self.new.set, "schedule")

@@ -87,7 +87,5 @@ def provider_of(address: str) -> Provider | None:
 
 
 def provider_at(host: str) -> Provider | None:
-    for provider in PROVIDERS.values():
-        if host.lower() in (server.partition(":")[0] for server in (provider.imap, provider.smtp)):
-            return provider
-    return None
+    hosts = {server.partition(":")[0]: p for p in PROVIDERS.values() for server in (p.imap, p.smtp)}
+    return hosts.get(host.lower())

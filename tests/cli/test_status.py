@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from pbem.cli import app
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from tests.harness import FIRST, ROSTER, UWE, Clock, Harness, typed
 from tests.setup.shell import terminal
 

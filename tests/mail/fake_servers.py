@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from imapclient import IMAPClient
 
-from pbem.mail.account import Account
+from pbem.mail.connection import Account
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 

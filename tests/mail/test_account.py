@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.mail import account as module
-from pbem.mail.account import LoginRefused, MailError
+from pbem.mail import connection as module
+from pbem.mail.connection import LoginRefused, MailError
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
 from tests.mail.fake_servers import local, tapped

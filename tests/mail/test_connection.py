@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 import trustme
 
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from pbem.mail.imap import Inbox
 from pbem.mail.smtp import SmtpSender
 from tests.mail.fake_servers import listening, local, mail, tapped

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from pbem.mail import imap
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from pbem.mail.imap import Folder, Inbox, Position
 from tests.mail.fake_servers import LONG_AGO, mail, tapped
 

@@ -11,7 +11,7 @@ from threading import Event
 
 import pytest
 
-from pbem.mail.account import LoginRefused, MailError
+from pbem.mail.connection import LoginRefused, MailError
 from pbem.mail.idle import Watcher
 from pbem.mail.imap import Inbox
 from pbem.mail.oauth import Tokens, WrongAddress

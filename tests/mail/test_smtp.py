@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import pytest
 
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from pbem.mail.smtp import SmtpSender, Undeliverable
 from tests.mail.fake_servers import listening, local, mail, tapped
 

@@ -8,7 +8,7 @@ import pytest
 
 from pbem.app import open_zine
 from pbem.letter import LetterKind
-from pbem.mail.account import MailError
+from pbem.mail.connection import MailError
 from tests.harness import ERNA, FIRST, GM, ILLEGAL, OTTO, SECOND, UWE, typed
 from tests.messages import LATENESS, Message
 
