@@ -133,10 +133,10 @@ def _announce(receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredO
         )
     elif book.late:
         _explain_lateness(receipt, game, row)
-        receipt.rest += [Heading(text=_("Your late order")), *game.describe(player, order)]
+        receipt.other_orders += [Heading(text=_("Your late order")), *game.describe(player, order)]
     else:
         receipt.tell(*say(_("Your order is filed for issue {issue}.", issue=issue)))
-        receipt.rest += [
+        receipt.other_orders += [
             Heading(text=_("For issue {issue}", issue=issue)),
             *game.describe(player, order),
         ]

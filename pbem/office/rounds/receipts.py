@@ -22,6 +22,7 @@ class Receipt:
     news: list[Block] = field(default_factory=list)  # a sentence for each thing that changed
     problems: list[Block] = field(default_factory=list)
     counted: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by game
+    other_orders: list[Block] = field(default_factory=list)  # late, or for a later issue
     rest: list[Block] = field(default_factory=list)
     undoes: str = ""  # the identity of the mail that an `UNDO` in reply would take back
 
@@ -37,6 +38,9 @@ class Receipt:
         body += self.problems
         if standing := wording.by_game(games, self._standing):
             body += [Heading(text=_("Where you stand")), *standing]
+        body += self.other_orders
+        if self.rest and (standing or self.other_orders):
+            body.append(Heading(text=_("Also in your mail")))
         self._post([*body, *self.rest], question, in_reply_to, names_deadline=bool(games))
         for question, asking in self.questions[1:]:  # one yes must not mean two things
             Receipt(tx, member)._post(asking, question, None, names_deadline=False)

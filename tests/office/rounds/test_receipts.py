@@ -45,9 +45,8 @@ def test_press_is_shown_exactly_as_it_will_appear(zine):
 
 def test_a_blank_form_is_printed_only_while_a_report_can_still_count(zine):
     zine.configure("games.dbm", rules="200-pour-sang")
-    zine.enrol(
-        f"email,manager,army,EE,generals\n{UWE},Uwe,Gauls,80,3\n{ERNA},Erna,Huns,80,3", "dbm"
-    )
+    rows = f"{UWE},Uwe,Gauls,80,3\n{ERNA},Erna,Huns,80,3"
+    zine.enrol(f"email,manager,army,EE,generals\n{rows}", "dbm")
     zine.tick()
 
     def has_form(receipt):
