@@ -9,12 +9,7 @@ from pbem.games.boxing.orders.notation.candidate import LEAST_SUM, Candidate, Fl
 from pbem.games.boxing.orders.notation.numbered import labelled
 from pbem.games.boxing.orders.notation.tables import columns, without_heads
 from pbem.games.boxing.orders.notation.unnumbered import unlabelled
-<<<<<<< HEAD
 from pbem.games.boxing.orders.tokens import BLANK, Token, tokenize
-from pbem.games.boxing.state import BASE_STRENGTH
-=======
-from pbem.games.boxing.orders.tokens import BLANK, Token, by_line, tokenize
->>>>>>> main
 from pbem.lines import Line
 
 _WORDS_BEFORE_SUM = 3
