@@ -1,5 +1,6 @@
 """`pbem read`: how mail files would be read, for a manager of the given boxers."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -28,6 +29,8 @@ def read(
     """Show how mail files would be read, for a sender with boxers at strength 70."""
     from pbem.games.contract import Certainty
     from pbem.office.interpret.understanding import Understanding, understand
+    from pbem.office.interpret.unread import written
+    from pbem.parsing.greetings import name_at_end
     from pbem.reading import read_mail
     from pbem.reading.mail import Kind
     from pbem.translation import Translator
@@ -38,7 +41,9 @@ def read(
         mail = read_mail(read_file(path))
         understood = Understanding()
         if mail.kind == Kind.PERSONAL:
-            game.state.managers[PLAYER].name = mail.sender_name
+            # A zine knows its managers' names. Here the mail itself must give the sender's.
+            name = mail.sender_name or name_at_end(written(mail.lines))
+            game.state.managers[PLAYER].name, mail = name, replace(mail, sender_name=name)
             understood = understand(mail, now, [game], PLAYER, knows_issue=False)
         denied = lineups_in(game, understood, Certainty.DENIED)
         facts = {

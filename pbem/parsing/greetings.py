@@ -12,6 +12,10 @@ from pbem.parsing.tokens import WORD
 
 _LONGEST = 80
 _LAST_LINES = 10  # the sender's name is looked for among these, as looking it up takes time
+_IN_NAMES = ("und", "and", "et", "von", "van", "de")
+_PHONE = re.compile(
+    r"(?i)(?:tel|telefon|mobil|handy|phone|mobile|tél|portable)[.: ]+[+\d ()/.-]{6,20}"
+)
 _WORD = re.compile(rf"{WORD}(?:[-'’]{WORD})*")
 _PLAIN = re.compile(r"(?:[^\W\d]|[\s,.!:;'’&/+*~–—)☺🙂😊😀👋️-])+")  # no digit, and no question mark
 
@@ -32,7 +36,7 @@ _THANKS = (
     "|(?:many )?thanks|thank you|merci(?: beaucoup)?)(?: im voraus| in advance| d'avance)?"
 )
 _BYE = (
-    "(?:mit )?(?:(?:viel|lieb|best|herzlich|freundlich|schon|sportlich)e[mnr]? )*grue?ss(?:en?)?"
+    r"(?:mit )?(?:(?!kein)\w+e[mnr]? ){0,2}grue?ss(?:en?)?"
     "|[lv]g|mfg|tschue?ss?|ciao|servus|ade|bis (?:bald|dann|denn)|mach'?s gut|alles gute"
     "|herzlichst|hochachtungsvoll|schone[ns]? (?:tag|abend|sonntag|woche|wochenende)"
     "|(?:with )?(?:(?:best|kind|warm) )?regards|best wishes|(?:all the )?best|cheers|bye"
@@ -41,10 +45,11 @@ _BYE = (
     "|(?:meilleures |sinceres )?salutations(?: distinguees)?|bien a (?:toi|vous)"
     "|bonne (?:journee|soiree|semaine)|bon week-end"
 )
+_FROM = "(?:auch )?von(?: der)?|vom|aus(?: de[mr])?|from|de"
 _YOUR = "deine?|euer|eure|ihre?|your|ton|ta|votre"
 
 _GREETING = re.compile(rf"(?:(?:{_HELLO}|{_DEAR}) )+(?:(?:{_EVERYONE}|{_TITLE}) )?")
-_PARTING = re.compile(rf"(?:(?:{_THANKS}|{_BYE}) (?:(?:und|and|et) )?)+(?:(?:{_YOUR}|von) )?")
+_PARTING = re.compile(rf"(?:(?:{_THANKS}|{_BYE}) (?:(?:und|and|et) )?)+(?:(?:{_YOUR}|{_FROM}) )?")
 _SIGNED = re.compile(rf"(?:{_YOUR}) ")
 _THANKING = re.compile(rf"(?:{_THANKS}) ")
 _OPENS_WITH_HELLO = re.compile(rf"(?:(?:{_HELLO}) )+")
@@ -63,6 +68,11 @@ def _after(phrase: re.Pattern[str], words: Sequence[str]) -> Sequence[str] | Non
 
 def _is_name(words: Sequence[str]) -> bool:
     """One or two words with a capital letter. In capitals throughout, two may be a sentence."""
+    words = [
+        word
+        for at, word in enumerate(words)
+        if not (at == 1 < len(words) - 1 and word in _IN_NAMES)
+    ]
     capitalised = [word for word in words if word[0].isupper()]
     shouted = [word for word in words if word.isupper() and len(word) > 1]
     return 0 < len(capitalised) == len(words) <= 2 and len(shouted) < 2
@@ -111,7 +121,7 @@ def _calls(text: str) -> bool:
 def sign_offs(
     lines: Iterable[Line], is_sender: Callable[[str], bool] = lambda _name: False
 ) -> set[int]:
-    """The numbers of the lines that sign off, and of the name under each.
+    """The numbers of the lines that sign off, and of the name and phone number below.
 
     A word with no sign-off above it may be anything, so it counts only if `is_sender` knows it.
     """
@@ -125,10 +135,18 @@ def sign_offs(
         words, near_end = _words(line.text), index >= len(written) - _LAST_LINES
         signed = _signed(words, lambda rest: _is_name(rest) or is_known(rest))
         is_name = name_follows and _is_name(words) and not line.text.rstrip().endswith(("!", ":"))
-        if signed is not None or is_name or is_known(words):
+        is_phone = bool(found and _PHONE.fullmatch(line.text))
+        if signed is not None or is_name or is_phone or is_known(words):
             found.add(line.number)
         name_follows = signed is False and not line.in_subject
     return found
+
+
+def name_at_end(lines: Iterable[Line]) -> str:
+    """The last line, if it looks like nothing but a name."""
+    last = ["", *(line.text.strip() for line in lines if line.text.strip())][-1]
+    words = _words(last)
+    return last if last == " ".join(words) and _is_name(words) and not last.isupper() else ""
 
 
 def above_sign_off(lines: Sequence[Line], is_sender: Callable[[str], bool]) -> list[Line]:

@@ -1,7 +1,7 @@
 import pytest
 
 from pbem.lines import Line
-from pbem.parsing.greetings import greetings, is_greeting, is_sign_off, sign_offs
+from pbem.parsing.greetings import greetings, is_greeting, is_sign_off, name_at_end, sign_offs
 
 
 def lines(text):
@@ -36,6 +36,7 @@ def test_a_greeting(text):
         "GRUSS WILLI",
         "Danke und Gruß, Klaus-Peter",
         "LG Uschi",
+        "Sonnige Grüße von Karin und Jochen",
         "Deine Doris",
         "Gruß, dein Uwe",
         "Mach’s gut!",
@@ -87,6 +88,15 @@ def test_one_name_belongs_to_a_sign_off():
     assert sign_offs(lines("Text|Gruß||Uwe Meier|Irrtum")) == {1, 3}
     assert sign_offs(lines("Gruß Uwe|Irrtum")) == {0}
     assert sign_offs(lines("Gruß|Irrtum!")) == {0}
+
+
+def test_a_phone_number_belongs_to_a_sign_off_above_it():
+    assert sign_offs(lines("Tel. 0211 555010|Gruß Uwe|Tel. 0211 555010")) == {1, 2}
+
+
+def test_a_last_line_may_look_like_a_name():
+    ends = ("Anne de Vries|", "Irrtum!", "STORNO", "Doch nicht")
+    assert [name_at_end(lines(f"Text|{end}")) for end in ends] == ["Anne de Vries", "", "", ""]
 
 
 def test_a_name_alone_must_be_the_senders():

@@ -19,8 +19,8 @@ from pbem.text import _
 _DECORATION = " \t=-–~*_#[]()\"'„“”«»"
 _FOR = re.compile(r"^(fur|fuer|for|pour|spiel|game|jeu) ")
 # Limits that keep reading quick, however many games there are.
-_MOST_SEARCHED = 300_000  # characters in which all games together look for a misplaced order
-_MOST_ISSUES = 6  # that one mail orders for
+_MOST_SEARCHED = 100_000  # characters in which all games together look for a misplaced order
+_MOST_ISSUES = 5  # that one mail orders for
 _LONG_MAIL, _EXCERPT = 12_000, 5_000  # characters
 _MOST_TANGLED = 150_000  # characters, each counted as often as it is read again
 

@@ -95,14 +95,22 @@ def unread_passages(
 
 
 def with_doubts(claims: Sequence[Claim], unread: Sequence[Line]) -> list[Claim]:
-    """Unread text below an order may take it back. Above, it may be the opening of old text."""
-    last = max((line.number for line in unread), default=-1)
-    openings = (x.number for x in unread if not x.in_subject and _may_open_old_text(x.text))
-    has_opening = next(openings, None) is not None
+    """Unread text below an order may take it back. Above, it may be the opening of old text.
+
+    A game has weighed the words in an order's own lines already.
+    """
+    firm = [claim.finding for claim in claims if claim.finding.certainty == Certainty.FIRM]
+    weighed = {number for finding in firm for number in finding.lines}
+    others = (line for line in unread if not line.in_subject and line.number not in weighed)
+    has_opening = bool(firm) and any(_may_open_old_text(line.text) for line in others)
+
+    def is_in_doubt(own: frozenset[int]) -> bool:
+        last = next((line.number for line in reversed(unread) if line.number not in own), -1)
+        return has_opening or last > min(own, default=0)
+
     return [
         claim.changed(certainty=Certainty.DOUBTFUL)
-        if claim.finding.certainty == Certainty.FIRM
-        and (has_opening or last >= min(claim.finding.lines, default=0))
+        if claim.finding.certainty == Certainty.FIRM and is_in_doubt(claim.finding.lines)
         else claim
         for claim in claims
     ]

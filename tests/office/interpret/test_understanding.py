@@ -70,6 +70,7 @@ def test_formalities_and_commands_leave_a_line_up_firm(text):
     ("text", "unread", "sure"),
     [
         (f"Hallo, ich bin krank.\n\n{A}", ["Hallo, ich bin krank."], Certainty.FIRM),
+        (f"Bin krank. Mein Zug:\n{A}", ["Bin krank. Mein Zug:"], Certainty.FIRM),
         (f"{A}\n\nScherz", ["Scherz"], Certainty.DOUBTFUL),
         (
             f"{A}\nGruß Uwe\n\nAch nee,\n\ndoch nicht",
@@ -167,8 +168,8 @@ def test_talk_about_press_is_not_printed(mark):
 
 
 def test_press_ends_where_its_writer_signs_off():
-    understood = read("PRESSE\nHui.\nDanke!\nPfui.\nGruß Uwe\nMobil 0170 55")
-    assert (understood.press, understood.unread) == (["Hui.\nDanke!\nPfui."], ["Mobil 0170 55"])
+    understood = read("PRESSE\nHui.\nDanke!\nPfui.\nGruß Uwe\nBin krank")
+    assert (understood.press, understood.unread) == (["Hui.\nDanke!\nPfui."], ["Bin krank"])
     assert read("PRESSE: Viele Grüße").press == ["Viele Grüße"]
     assert read("PRESSE\nHui.\nDein Kalle\nENDE").press == ["Hui.\nDein Kalle"]
 
