@@ -43,7 +43,9 @@ _BYE = (
     "|yours(?: sincerely| faithfully| truly)?|sincerely|take care|see you(?: soon)?"
     "|(?:bien )?(?:cordialement|amicalement)|cdlt|amities|bises|bisous|salut|a bientot|a plus"
     "|(?:meilleures |sinceres )?salutations(?: distinguees)?|bien a (?:toi|vous)"
-    "|bonne (?:journee|soiree|semaine)|bon week-end"
+    "|bonne (?:journee|soiree|semaine)|bon week-end|a la prochaine"
+    "|bis zum nachsten mal|frohe (?:weihnachten|ostern)|merry christmas|joyeux noel"
+    "|das war'?s (?:schon|fur heute)|that's all(?: for now)?|c'est tout"
 )
 _FROM = "(?:auch )?von(?: der)?|vom|aus(?: de[mr])?|from|de"
 _YOUR = "deine?|euer|eure|ihre?|your|ton|ta|votre"
@@ -68,11 +70,8 @@ def _after(phrase: re.Pattern[str], words: Sequence[str]) -> Sequence[str] | Non
 
 def _is_name(words: Sequence[str]) -> bool:
     """One or two words with a capital letter. In capitals throughout, two may be a sentence."""
-    words = [
-        word
-        for at, word in enumerate(words)
-        if not (at == 1 < len(words) - 1 and word in _IN_NAMES)
-    ]
+    if len(words) == 3 and words[1] in _IN_NAMES:
+        words = words[::2]
     capitalised = [word for word in words if word[0].isupper()]
     shouted = [word for word in words if word.isupper() and len(word) > 1]
     return 0 < len(capitalised) == len(words) <= 2 and len(shouted) < 2
@@ -130,7 +129,8 @@ def sign_offs(
         return near_end and 0 < len(words) <= 3 and is_sender(" ".join(words))
 
     written = [line for line in lines if line.text.strip()]
-    found, name_follows = set(), False
+    found: set[int] = set()
+    name_follows = False
     for index, line in enumerate(written):
         words, near_end = _words(line.text), index >= len(written) - _LAST_LINES
         signed = _signed(words, lambda rest: _is_name(rest) or is_known(rest))

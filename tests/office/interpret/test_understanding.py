@@ -125,6 +125,12 @@ def test_what_a_limit_leaves_out_is_unread():
     assert read("HILFE\n" * MAX_LINES + "HILFE").unread == ["HILFE"]
 
 
+def test_an_order_in_the_signature_is_asked_about_only_if_there_is_no_other():
+    assert read(f"Hallo\n-- \n{A}").tries([GAME]) == [GAME.id]
+    assert orders(read(f"Hallo\n-- \n{A}")) == []
+    assert read(f"{B}\n-- \n{A}").problems == []
+
+
 def test_files_that_gave_no_text_are_unused():
     assert read(replace(mail(A), unread_files=("ring.jpg",))).unused == ["ring.jpg"]
 
