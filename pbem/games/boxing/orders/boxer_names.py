@@ -14,7 +14,6 @@ from pbem.parsing.names import Fit, Names, parts
 from pbem.text import Text, _, one_of
 
 MOST_NAMES_LISTED = 6
-STRANGER = _("None of your boxers has that name.")
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,19 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice
 
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import commands, lineups, sparring, words
+from pbem.games.boxing.orders.attempt import Attempt
 from pbem.games.boxing.orders.boxer_names import Sender
-from pbem.games.boxing.orders.changes import KEYWORD, Change, changes
-from pbem.games.boxing.orders.context import Attempt, attempts
+from pbem.games.boxing.orders.changes import KEYWORD, changes
+from pbem.games.boxing.orders.context import attempts
 from pbem.games.boxing.orders.model import TALENT_SLOT, Order
-from pbem.games.boxing.orders.notation.candidate import Candidate
+from pbem.games.boxing.orders.notation.candidate import Candidate, Flaw
 from pbem.games.boxing.orders.notation.search import read
-from pbem.games.boxing.orders.refusals import advice, question, shown
-from pbem.games.boxing.orders.sentences import FULL_STOP, Sentence, ends, sentences
+from pbem.games.boxing.orders.refusals import advice, question, shown, whole
+from pbem.games.boxing.orders.sentences import FULL_STOP, Sentence, between, ends
 from pbem.games.boxing.orders.tokens import Token
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.turn_inputs import BoxingRound, filed
@@ -57,34 +58,38 @@ def claim(
 def _lineups(sender: Sender, lines: list[Line], settings: Settings) -> list[Finding[Order]]:
     near = _within_reach(lines, sender)
     tokens, candidates = read(near or [], sender.own)
-    clear = [candidate for candidate in candidates if not candidate.faint]
     most = 2 * len(sender.own) + _SPARE_LINEUPS
+    clear = [candidate for candidate in candidates if not candidate.faint]
     if near is None or len(clear) > most:
         problem = _("This mail holds too many rows of numbers. Please send just your line-ups.")
         every = frozenset(line.number for line in lines)
-        return [replace(question(every, lineups.LABEL, problem), unread=every)]
-    said = list(_without_numbers(tokens, clear, sender))
-    changed = list(changes(said))
-    taken = {token for change in changed if not change.loose for token in change.sentence.tokens}
-    spoken = {token for change in changed for token in change.sentence.tokens}
-    faint = [c for c in candidates if c.faint and spoken.isdisjoint(tokens[c.start : c.end])]
-    candidates = sorted(clear + faint[:most], key=lambda candidate: candidate.start)
-    found = [a for a in attempts(tokens, candidates, sender, taken) if _is_try(a, bool(clear))]
-    orders = [attempt for attempt in found if not attempt.sparring]
+        return [Finding(every, lineups.LABEL, problem=problem, tried=True, unread=every)]
+    keywords = list(islice(_keywords(tokens, clear, sender), most))
+    taken = {n for keyword in keywords for n in range(keyword.start, keyword.end)}
+    faint = [c for c in candidates if c.faint and taken.isdisjoint(range(c.start, c.end))]
+    candidates = sorted(clear + keywords + faint[:most], key=lambda candidate: candidate.start)
+    every_try, said = attempts(tokens, candidates, sender)
+    found = [attempt for attempt in every_try if _is_try(attempt, clear, keywords)]
     findings = [
-        *lineups.judged(sender, orders, _meant(changed, orders)),
-        *sparring.sparred(sender, said, [one for one in found if one.sparring], settings),
+        *lineups.judged(sender, [attempt for attempt in found if not attempt.sparring]),
+        *sparring.sparred(sender, lines, [one for one in found if one.sparring], settings),
     ]
     findings += _dittos(said, findings)
-    understood = {token for attempt in found for token in attempt.understood}
-    understood |= {token for change in changed for token in change.understood}
-    understood |= {
-        t
-        for s in said
-        if s.is_courtesy or (s.says(words.SPARRING) and s.is_label)
-        for t in s.tokens
-    }
-    return _with_unread(findings, near, tokens, understood)
+    claimed = {number for finding in findings for number in finding.lines}
+    unread = {number for attempt in found for number in attempt.unread}
+    unread |= {a.body.tokens[0].line.number for a in every_try if a not in found}
+    beside = [s for s in said if any(token.line.number in claimed for token in s.tokens)]
+    unread |= {token.line.number for sentence in beside for token in sentence.unknown}
+    # The heads of tables have left no token.
+    heads = {x.number for x in near if has_digit(x.text)} - {t.line.number for t in tokens[:-1]}
+    return [_completed(finding, unread, heads) for finding in findings]
+
+
+def _completed(finding: Finding[Order], unread: set[int], heads: set[int]) -> Finding[Order]:
+    lines = finding.lines | heads & {n + step for n in finding.lines for step in (-2, -1, 1)}
+    doubted = finding.certainty is Certainty.FIRM and lines & unread
+    certainty = Certainty.DOUBTFUL if doubted else finding.certainty
+    return replace(finding, lines=lines, unread=lines & unread, certainty=certainty)
 
 
 def _within_reach(lines: list[Line], sender: Sender) -> list[Line] | None:
@@ -102,48 +107,32 @@ def _within_reach(lines: list[Line], sender: Sender) -> list[Line] | None:
     return near if sum(len(line.text) + 1 for line in near) <= room else None
 
 
-def _without_numbers(
-    tokens: list[Token], found: list[Candidate], sender: Sender
-) -> Iterator[Sentence]:
-    """The sentences that no line-up is part of."""
-    spans = [(0, 0), *((one.start, one.end) for one in found), (len(tokens) - 1, 0)]
-    for (_start, start), (end, _end) in pairwise(spans if tokens else []):
-        said = sentences(tokens[start:end], tokens[end].gap, sender)
-        if said and start and not ends(tokens[start - 1], tokens[start]):
-            del said[0]
-        yield from said[:-1] if said and not ends(tokens[end - 1], tokens[end]) else said
+def _keywords(tokens: list[Token], rows: list[Candidate], sender: Sender) -> Iterator[Candidate]:
+    """The commands in the sentences that hold no line-up."""
+    for span, said in between(tokens, rows, sender).items():
+        end = span.start
+        for sentence in said:
+            start, end = end, end + len(sentence.tokens)
+            trails = start == span.start > 0 and not ends(tokens[start - 1], tokens[start])
+            if not trails and (end < span.stop or ends(tokens[end - 1], tokens[end])):
+                yield from changes(sentence, start)
 
 
-def _is_try(attempt: Attempt, beside_clear: bool) -> bool:
-    """Numbers that are unlike a line-up are a try at one only if nothing else is said."""
+def _is_try(attempt: Attempt, rows: list[Candidate], keywords: list[Candidate]) -> bool:
+    """Beside a line-up, what is unlike an order is more likely talk."""
     label, candidate = attempt.label, attempt.candidate
-    if not candidate.faint:
-        return True
+    if candidate.flaw is Flaw.LOOSE:
+        return not rows or candidate.start > rows[0].start
+    if candidate.edits is not None:
+        # A bare SAME AGAIN is not his whole order if he also asks for a change.
+        unsure = candidate.edits == () and any(one.flaw is Flaw.LOOSE for one in keywords)
+        return not unsure and (not rows or attempt.named or attempt.certainty is Certainty.FIRM)
     labelled = label is None or label.is_label
-    if beside_clear:
-        return labelled and attempt.named
-    if attempt.sparring or (label and label.says(words.LINEUP)) or (attempt.named and labelled):
+    if not candidate.faint or (attempt.named and labelled):
         return True
-    return labelled and (candidate.flaw is not None or len(candidate.values) >= ROUNDS // 2)
-
-
-def _meant(changed: list[Change], orders: list[Attempt]) -> list[Change]:
-    """Beside a line-up, a keyword amid talk is only talk, and so is loose wording above it.
-
-    A bare SAME AGAIN does not count if he goes on to ask for a change that is not understood.
-    """
-    if any(change.loose for change in changed):
-        changed = [change for change in changed if change.loose or change.edits or change.names]
-    if orders:
-        start = orders[0].body.tokens[0].line.number
-        return [
-            change
-            for change in changed
-            if change.certainty is Certainty.FIRM
-            or (change.loose and min(change.lines) >= start)
-            or (change.names and not change.loose)
-        ]
-    return changed
+    announced = attempt.sparring or bool(label and label.says(words.LINEUP))
+    likely = labelled and (candidate.flaw is not None or len(candidate.values) >= ROUNDS // 2)
+    return not rows and (announced or likely)
 
 
 def _dittos(said: list[Sentence], findings: list[Finding[Order]]) -> Iterator[Finding[Order]]:
@@ -165,55 +154,24 @@ def _dittos(said: list[Sentence], findings: list[Finding[Order]]) -> Iterator[Fi
                 yield question([line.number], lineups.LABEL, problem, named=True)
 
 
-def _with_unread(
-    findings: list[Finding[Order]], lines: list[Line], tokens: list[Token], understood: set[Token]
-) -> list[Finding[Order]]:
-    """Notes the lines that hold more than was understood. The rest may be a correction."""
-    talk = [token for token in tokens[:-1] if token not in understood]
-    unread = {token.line.number for token in talk}
-    # The heads of tables have left no token.
-    heads = {x.number for x in lines if has_digit(x.text)} - {t.line.number for t in tokens[:-1]}
-    last = max(
-        (
-            token.line.number
-            for token in talk
-            if any(token.line.number in f.lines for f in findings)
-        ),
-        default=-1,
-    )
-    result = []
-    for finding in findings:
-        claimed = finding.lines | heads & {n + step for n in finding.lines for step in (-2, -1, 1)}
-        sure = finding.certainty
-        odd = finding.lines & unread or (finding.lines if sure is Certainty.DENIED else frozenset())
-        if sure is Certainty.FIRM and last >= max(finding.lines):
-            sure = Certainty.DOUBTFUL
-        result.append(replace(finding, lines=claimed, unread=odd, certainty=sure))
-    return result
-
-
 def misplaced(round_: BoxingRound, player: PlayerId, lines: Sequence[Line]) -> list[Finding[Order]]:
     """Asks about the first line-up in old text or a signature, unless he has typed one anew."""
     sender = Sender(round_, player, [])
-    for origin in (Origin.NEW, Origin.OLD, Origin.SIGNATURE):
-        text = [line for line in lines if line.origin is origin and not line.in_subject]
-        tokens, candidates = read(_within_reach(text, sender) or [], sender.own)
-        near = [c for c in candidates if not c.faint and abs(len(c.values) - ROUNDS) <= 1]
-        if near and origin is Origin.NEW:
-            break
-        for attempt in attempts(tokens, near[:MOST_PROBLEMS], sender):
-            if not attempt.sparring:
-                problem = _(
-                    "There is a line-up in what looks like an older mail, an indent or your "
-                    "signature, so it does not count."
-                )
-                details = advice(
-                    _("If it is your order, type it at the very top of your reply:"),
-                    shown(None, lineups.values_of(attempt)),
-                )
-                claimed = attempt.lines & {line.number for line in text}
-                return [question(claimed, lineups.LABEL, problem, details, named=attempt.named)]
-    return []
+    searched = (Origin.NEW, Origin.OLD, Origin.SIGNATURE)
+    text = [line for line in lines if line.origin in searched and not line.in_subject]
+    tokens, candidates = read(_within_reach(text, sender) or [], sender.own)
+    rows = [c for c in candidates if not c.faint and abs(len(c.values) - ROUNDS) <= 1]
+    found = [a for a in attempts(tokens, rows[:MOST_PROBLEMS], sender)[0] if not a.sparring]
+    if not found or any(tokens[row.start].line.origin is Origin.NEW for row in rows):
+        return []
+    problem = _(
+        "There is a line-up in what looks like an older mail, an indent or your signature, so it "
+        "does not count."
+    )
+    numbers = shown(None, whole(found[0].candidate))
+    details = advice(_("If it is your order, type it at the very top of your reply:"), numbers)
+    asked = lineups.asked(found[:1], problem, details)
+    return [replace(asked, lines=asked.lines & {x.number for x in text if x.origin != Origin.NEW})]
 
 
 def looks_like_order(text: str) -> bool:

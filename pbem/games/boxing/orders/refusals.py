@@ -64,7 +64,7 @@ def whole(candidate: Candidate) -> lineup.Lineup:
 
 
 def shown(boxer: Boxer | None, values: lineup.Lineup) -> str:
-    numbers = lineup.written(values) if values else EXAMPLE
+    numbers = lineup.written(values) if 0 < len(values) <= lineup.ROUNDS + 1 else EXAMPLE
     return f"{boxer.name}: {numbers}" if boxer else numbers
 
 
@@ -94,7 +94,7 @@ def _mended(values: lineup.Lineup, boxer: Boxer) -> list[Block]:
 
 def _flaws(candidate: Candidate) -> list[Text]:
     match candidate.flaw:
-        case None:
+        case None | Flaw.LOOSE:
             return []
         case Flaw.UNCLEAR:
             return [_("I cannot tell which number is for which round.")]

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.boxer_names import Mention, Sender
+from pbem.games.boxing.orders.notation.candidate import Candidate
+from pbem.games.boxing.orders.notation.search import gaps
 from pbem.games.boxing.orders.tokens import BLANK, Token, typed
 from pbem.parsing.greetings import is_greeting, is_sign_off
 from pbem.parsing.names import Fit
@@ -52,21 +55,28 @@ class Sentence:
         return [token.word for token in self.tokens if token.word and token not in named]
 
     @cached_property
+    def is_notation(self) -> bool:
+        """Whether it is part of how the numbers are written: "Round", "Points", "1st half"."""
+        said = {token.word for token in self.tokens}
+        return said <= words.NOTATION - words.UP_TO and ("" not in said or self.says(words.STRETCH))
+
+    @cached_property
     def unknown(self) -> list[Token]:
-        """What is neither an ordering word, a number, nor his own or his boxer's name."""
+        """What is neither an ordering word, nor his own or his boxer's name."""
+        if self.is_courtesy or self.is_notation:
+            return []
         named = {token for mention in self.names if mention.own for token in mention.tokens}
-        return [
-            token
-            for before, token in pairwise([*self.tokens[:1], *self.tokens])
-            if not (self.is_courtesy or token in named or self._knows(token, before))
-        ]
+        pairs = pairwise([*self.tokens[:1], *self.tokens])
+        return [b for a, b in pairs if b not in named and not self._knows(b, a)]
 
     def _knows(self, token: Token, before: Token) -> bool:
+        """A small number may be a correction, and "for issue 9" may mean another round."""
         if token.value is None:
             return token.word in words.ORDERING or self.sender.is_himself([token])
-        # "For issue 9" may well mean another round than this one.
-        current = self.sender.round.issue, self.sender.round.state.held + 1
-        return before.word not in words.EDITION or token.value in current
+        if before.word in words.EDITION:
+            return token.value in (self.sender.round.issue, self.sender.round.state.held + 1)
+        counts = before.word in words.NUMBERED or ("\n" in token.gap and token is before)
+        return counts or not token.small or token.value in (1, ROUNDS)
 
     @property
     def is_label(self) -> bool:
@@ -108,10 +118,10 @@ class Sentence:
 
     def split(self, between: Callable[[Token, Token], bool]) -> list["Sentence"]:
         cuts = [n for n, pair in enumerate(pairwise(self.tokens), 1) if between(*pair)]
-        gaps = [*(self.tokens[n].gap for n in cuts), self.ending]
+        endings = [*(self.tokens[n].gap for n in cuts), self.ending]
         return [
             Sentence(self.tokens[start:end], gap, self.sender)
-            for start, end, gap in zip([0, *cuts], [*cuts, None], gaps, strict=True)
+            for start, end, gap in zip([0, *cuts], [*cuts, None], endings, strict=True)
         ]
 
     @property
@@ -148,6 +158,16 @@ def sentences(tokens: Sequence[Token], ending: str, sender: Sender) -> list[Sent
     return Sentence(tokens, ending, sender).split(
         lambda a, b: b is after_greeting or (ends(a, b) and not sender.runs_on(a, b))
     )
+
+
+def between(
+    tokens: list[Token], found: Sequence[Candidate], sender: Sender
+) -> dict[range, list[Sentence]]:
+    """The sentences before, between and after the candidates, by the range of their tokens."""
+    return {
+        span: sentences(tokens[span.start : span.stop], tokens[span.stop].gap, sender)
+        for span in gaps(tokens, found)
+    }
 
 
 def ends(token: Token, following: Token) -> bool:

@@ -7,15 +7,14 @@ from fractions import Fraction
 from pbem.document import Block, Bullets, Paragraph, Specimen, Table
 from pbem.games.boxing.lineup import DEAREST, Lineup
 from pbem.games.boxing.odds import chance
-from pbem.games.boxing.orders import words
+from pbem.games.boxing.orders.attempt import Attempt
 from pbem.games.boxing.orders.boxer_names import Sender
-from pbem.games.boxing.orders.context import Attempt
 from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.orders.refusals import EXAMPLE, advice, faults, shown, whole
-from pbem.games.boxing.orders.sentences import Sentence
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Placed
 from pbem.games.contract import Finding
+from pbem.lines import Line
 from pbem.text import Fixed, Text, Words, _
 
 LABEL = _("sparring")
@@ -26,19 +25,18 @@ _MOST_ROWS = 16
 
 
 def sparred(
-    sender: Sender, said: list[Sentence], found: list[Attempt], settings: Settings
+    sender: Sender, lines: list[Line], found: list[Attempt], settings: Settings
 ) -> Iterator[Finding[Order]]:
     refusal = [] if settings.sparring else [Paragraph(text=_SWITCHED_OFF)]
-    beside = (sentence.tokens[0].line for sentence in said if sentence.says(words.SPARRING))
-    if not found and (alone := next((x for x in beside if _ALONE.fullmatch(x.text)), None)):
+    if not found and (alone := next((x for x in lines if _ALONE.fullmatch(x.text[:80])), None)):
         example = advice(_("For sparring I need a line-up, like this:"), f"SPARRING {EXAMPLE}")
         yield Finding(frozenset({alone.number}), LABEL, details=refusal or example)
     for attempt in found[:_MOST_PER_MAIL]:
         details = refusal or _answer(sender, attempt)
         # Amid talk, he may have meant the numbers as his order after all.
         tried = any(s.asks_for_sparring and not s.is_label for s in attempt.intro)
-        lines = frozenset(attempt.lines)
-        yield Finding(lines, LABEL, details=details, named=attempt.named, tried=tried)
+        claimed = frozenset(attempt.lines)
+        yield Finding(claimed, LABEL, details=details, named=attempt.named, tried=tried)
     if rest := found[_MOST_PER_MAIL:]:
         note = _("One mail is good for three bouts of sparring. I have left out the others.")
         left_out = frozenset(number for attempt in rest for number in attempt.lines)

@@ -23,6 +23,7 @@ TIMES = _any_of("x mal times fois")
 OR = _any_of("oder or ou bzw")
 SUM = _any_of("summe gesamt gesamtsumme insgesamt zusammen macht ergibt sum total somme soit σ")
 STRETCH = _any_of("halfte haelfte drittel viertel half third quarter moitie tiers quart")
+NOTATION = ROUND | UNIT | STRETCH | UP_TO | {*numbers.ORDINALS, ""}  # a number has no word
 BACKWARDS = _any_of("ruckwarts umgekehrt umgekehrter backwards reverse reversed envers inverse")
 # Groups of numbers with one of these between them may not be in the order of the rounds.
 REORDERING = _any_of(

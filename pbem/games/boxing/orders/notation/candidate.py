@@ -16,6 +16,14 @@ class Flaw(Enum):
     UNCLEAR = auto()  # it is not clear which number is for which round
     SMUDGED = auto()  # letters for digits, or digits run together: the values are a guess
     LABELS = auto()  # rounds are missing or doubled
+    LOOSE = auto()  # it asks in other words than a command's, so its edits are a guess
+
+
+@dataclass(frozen=True)
+class Edit:
+    round: int
+    to: int  # its new points, or the round with which it is swapped
+    swap: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Candidate:
     stated_sum: int | None = None  # the sum that he wrote, if the values add up to another
     column: tuple[int, int] | None = None  # in a table: its index, and the number of columns
     faint: bool = False  # it is so unlike a line-up that it may well be chat
+    edits: tuple[Edit, ...] | None = None  # if it starts from the standing line-up
 
 
 def in_order(start: int, end: int, numbers: Sequence[Token]) -> Candidate:

@@ -1,6 +1,6 @@
 """Finds the line-ups in a stream of tokens, trying the least ambiguous notations first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pbem.games.boxing.lineup import BASE_STRENGTH, DEAREST, ROUNDS
@@ -23,7 +23,7 @@ def read(lines: Iterable[Line], names: Iterable[str] = ()) -> tuple[list[Token],
     candidates = list(columns(tokens))
     for notation in (labelled, unlabelled):
         candidates += [
-            found for span in _unread(tokens, candidates) for found in notation(tokens, span)
+            found for span in gaps(tokens, candidates) for found in notation(tokens, span)
         ]
         candidates.sort(key=lambda candidate: candidate.start)
     candidates = [candidate for candidate in candidates if not _is_prose(tokens, candidate)]
@@ -31,7 +31,8 @@ def read(lines: Iterable[Line], names: Iterable[str] = ()) -> tuple[list[Token],
     return tokens, [_checked(tokens, candidate, taken) for candidate in candidates]
 
 
-def _unread(tokens: list[Token], candidates: list[Candidate]) -> list[range]:
+def gaps(tokens: list[Token], candidates: Sequence[Candidate]) -> list[range]:
+    """The ranges of the tokens that belong to no candidate."""
     starts = [0, *(candidate.end for candidate in candidates)]
     ends = [*(candidate.start for candidate in candidates), len(tokens) - 1]
     return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
