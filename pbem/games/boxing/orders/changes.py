@@ -1,7 +1,6 @@
 """Finds the orders that start from the standing line-up: SAME AGAIN, SWAP 3 7 and ROUND 12: 9."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,19 +15,21 @@ from pbem.parsing.numbers import ORDINALS
 _ROUND = "|".join(sorted(words.ROUND))
 _SAME = (
     "(?:(?:gleiche?|selbe|dasselbe|genau ?so) )?(?:aufstellung )?wie (?:zuletzt|gehabt|bisher"
-    "|vorher|(?:beim |das |im )?letzte[sn]? (?:mal|turnier))|unverandert"
-    "|same (?:line ?up )?(?:again|as (?:before|last(?: time| tournament)?))|as before|unchanged"
-    "|comme (?:avant|la derniere fois|precedemment)|inchangee?"
+    "|vorher|(?:beim |das |im )?letzte[sn]? (?:mal|turnier))"
+    "|same (?:line ?up )?(?:again|as (?:before|last(?: time| tournament)?))"
+    "|comme (?:avant|la derniere fois|precedemment)"
 )
+# These are common in talk, so they count only among ordering words.
+_HABIT = "wie immer|unverandert|same as usual|as before|unchanged|comme d habitude|inchangee?"
 _SWAP = "(?:ver)?tausch(?:en?)?|swap|[eé]chang(?:e|er|ez)|intervertis"
 _COMMAND = re.compile(
-    rf"\b(?:(?P<same>{_SAME})|(?P<habit>wie immer|same as usual|comme d habitude)"
+    rf"\b(?:(?P<same>{_SAME})|(?P<habit>{_HABIT})"
     rf"|(?:{_SWAP}) (?:(?:{_ROUND}) )?(?P<first>\d+) (?:(?:mit|gegen|with|avec) )?"
-    rf"(?:(?:{_ROUND}) )?(?P<second>\d+)|(?:{_ROUND}) (?P<round>\d+) (?P<points>\d+)) (?!\d)"
+    rf"(?:(?:{_ROUND}) )?(?P<second>\d+)|(?:{_ROUND}) (?P<round>\d+) (?P<points>\d+)) "
 )
 _ASKING = re.compile(rf"\b(?:(?P<swap>{_SWAP})|ae?nder[en]|change[rz]?) ")
 # This one is for raw text, to find the lines of a long mail that are worth reading.
-KEYWORD = re.compile(rf"(?m)(?:^|: )\W{{0,9}}(?:(?:{_SAME})\W{{0,9}}$|(?:{_SWAP}|{_ROUND}) ?\d)")
+KEYWORD = re.compile(rf"(?m)(?:^|: )(?=\w)(?:(?:{_SAME})\W?$|(?:{_SWAP}|{_ROUND}) ?\d)")
 
 
 def changes(sentence: Sentence, start: int) -> list[Candidate]:
@@ -41,25 +42,26 @@ def changes(sentence: Sentence, start: int) -> list[Candidate]:
         # A dash would make a range of rounds, and a comma or "and" a list.
         if not match["round"] or tokens[span[-1]].gap.strip() in ("", ":", "="):
             found[span] = match
-    numbers, keywords = _numbers(tokens), {tokens[n] for span in found for n in span}
+    numbers, keywords = _numbers(sentence), {tokens[n] for span in found for n in span}
     # Another number beside a keyword would be a part of the order that is not understood.
     if found and keywords.issuperset(numbers) and _is_command(sentence, found):
         return [
             Candidate(start + span.start, start + span.stop, edits=_edits(match))
             for span, match in found.items()
         ]
-    same = any(match["same"] for match in found.values())
+    same = any(match["same"] for match in found.values()) and not keywords.issuperset(numbers)
     edits = _guess(sentence, numbers, _ASKING.search(text), same=same) if numbers else None
     loose = Candidate(start, start + len(tokens), flaw=Flaw.LOOSE, edits=edits)
     return [] if edits is None else [loose]
 
 
-def _numbers(tokens: Sequence[Token]) -> dict[Token, int]:
+def _numbers(sentence: Sentence) -> dict[Token, int]:
     """The tokens that may stand for a round or for points."""
+    ordinals = ORDINALS if sentence.says(words.ROUND) else {}
     return {
-        token: ORDINALS.get(token.word) or int(token.value or 0)
-        for before, token in pairwise([tokens[0], *tokens])
-        if token.word in ORDINALS or (token.small and before.word not in words.NUMBERED)
+        token: ordinals.get(token.word) or int(token.value or 0)
+        for before, token in pairwise([sentence.tokens[0], *sentence.tokens])
+        if token.word in ordinals or (token.small and before.word not in words.NUMBERED)
     }
 
 
@@ -70,10 +72,8 @@ def _is_command(sentence: Sentence, found: dict[range, re.Match[str]]) -> bool:
     trail = replace(sentence, tokens=sentence.tokens[spans[-1].stop :])
     if any(match["habit"] for match in found.values()):
         return lead.is_label and trail.is_label and not lead.says(words.THANKS)
-    goes_on = trail.tokens and trail.tokens[0].gap == " " and not trail.clauses[0].is_label
-    return not sentence.announces and (
-        not goes_on or sentence.tokens[spans[-1].start].raw.isupper()
-    )
+    goes_on = trail.tokens and trail.tokens[0].gap.isspace() and not trail.clauses[0].is_label
+    return not goes_on or sentence.tokens[spans[-1].start].raw.isupper()
 
 
 def _edits(match: re.Match[str]) -> tuple[Edit, ...]:
@@ -88,8 +88,15 @@ def _guess(
     """What "only a 9 in round 12" may mean, if anything. None if it asks for no change."""
     values, rounds = list(numbers.values()), sentence.says(words.ROUND)
     swap, two = bool(asking and asking["swap"]), len(values) == 2
-    bare = rounds and two and values != [1, ROUNDS] and numbers.keys() >= set(sentence.unknown)
-    if not (same or (asking and rounds) or (swap and two) or bare):
+    bare = (
+        rounds
+        and len(values) > 1
+        and values != [1, ROUNDS]
+        and numbers.keys() >= set(sentence.unknown)
+    )
+    if not (
+        same or (asking and rounds) or (asking and swap and (two or not asking.start())) or bare
+    ):
         return None
     if two and swap:
         return (Edit(values[0], values[1], swap=True),)

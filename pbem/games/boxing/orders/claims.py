@@ -108,13 +108,15 @@ def _within_reach(lines: list[Line], sender: Sender) -> list[Line] | None:
 
 
 def _keywords(tokens: list[Token], rows: list[Candidate], sender: Sender) -> Iterator[Candidate]:
-    """The commands in the sentences that hold no line-up."""
+    """The commands in the sentences that neither hold nor announce a line-up."""
     for span, said in between(tokens, rows, sender).items():
         end = span.start
         for sentence in said:
             start, end = end, end + len(sentence.tokens)
             trails = start == span.start > 0 and not ends(tokens[start - 1], tokens[start])
-            if not trails and (end < span.stop or ends(tokens[end - 1], tokens[end])):
+            leads = end == span.stop and not ends(tokens[end - 1], tokens[end])
+            announces = sentence.announces and span.stop < len(tokens) - 1
+            if not (trails or leads or announces):
                 yield from changes(sentence, start)
 
 

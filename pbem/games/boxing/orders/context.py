@@ -35,6 +35,8 @@ def attempts(
     if found and not found[0].body.tokens[0].line.in_subject:
         for subject in sentences([t for t in tokens if t.line.in_subject], "", sender)[:1]:
             _apply_subject(subject, found)
+    for attempt in found:
+        attempt.sparring &= attempt.candidate.edits is None
     return found, [sentence for said in gaps.values() for sentence in said]
 
 
@@ -105,8 +107,10 @@ def _name_before(attempt: Attempt) -> list[Mention]:
             own = [mention for mention in sentence.names if mention.own]
             if not (last := sentence.clauses[-1]).says(words.AND):
                 own = [mention for mention in own if mention.tokens[0] in last.tokens] or own
-            # A rival who is only talked about does not stand in the way.
-            if names := own or (sentence.dedicated if introduces else []):
+            # A rival stands in the way only as in "For Otto: …" or "Otto gets …".
+            opening = [m for m in sentence.names if m.tokens[0] is last.tokens[0]]
+            rivals = sentence.dedicated or ([] if sentence.announces else opening)
+            if names := own or (rivals if introduces else []):
                 return names
     return []
 

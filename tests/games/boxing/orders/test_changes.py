@@ -23,6 +23,7 @@ SWAPPED = changed(B, r3=3, r7=9)
         ("RUNDE 12: 8", changed(B, r12=8)),
         ("Reprise 12 : 8", changed(B, r12=8)),
         ("WIE ZULETZT\nRUNDE 12: 8", changed(B, r12=8)),
+        ("WIE ZULETZT:\nRUNDE 12: 8", changed(B, r12=8)),
         ("SAME AGAIN, but ROUND 12: 8", changed(B, r12=8)),
         ("WIE ZULETZT RUNDE 12: 8 RUNDE 1: 4", changed(B, r12=8, r1=4)),
         ("Runde 12: 7\nRunde 1: 4\nRunde 2: 4", changed(B, r12=7, r1=4, r2=4)),
@@ -86,6 +87,8 @@ def test_a_change_that_cannot_be_made_is_a_try(text, state, why):
         ("bitte die dritte und siebte Runde vertauschen", "SWAP 3 7"),
         ("Peux-tu échanger les reprises 2 et 5 ?", "SWAP 2 5"),
         ("Runde 3: wie zuletzt", "SWAP 3 7"),
+        ("TAUSCHE 3", "SWAP 3 7"),
+        ("Runde 12: 8,5", "SWAP 3 7"),
     ],
 )
 def test_looser_wording_is_shown_the_command_and_reaches_the_gm(text, command):

@@ -31,6 +31,8 @@ def test_same_again_keeps_the_line_up(text):
     [
         "Er hat wie zuletzt verloren.",
         "Danke, wie immer!",
+        "Adresse unverändert",
+        "Runde 3: 5 Punkte waren zu wenig.",
         "Das war knapp in Runde 3: 5 Treffer",
         "Ich muss die Reifen tauschen, alle 4.",
         "Ich war im Urlaub bis 3.1.",

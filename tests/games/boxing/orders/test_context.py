@@ -92,6 +92,7 @@ def test_one_line_up_may_serve_several(text):
         "{A} (Otto Ohnmacht)",
         "Für Otto Ohnmacht nehme ich {A}",
         "Otto Ohnmacht boxt {A}",
+        "Otto Ohnmacht soll {A} nehmen",
         "Jürgen Ohnmacht: {A}",
         "Rocky Balboa: {A}",
     ],

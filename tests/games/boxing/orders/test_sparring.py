@@ -4,7 +4,7 @@ from pbem.document import Table
 from pbem.games.boxing.odds import chance
 from pbem.games.boxing.state import Placed
 from pbem.translation import Translator
-from tests.games.boxing.orders.mails import JAB, A, B, findings, game, read
+from tests.games.boxing.orders.mails import JAB, A, B, findings, game, orders, read, veterans
 
 
 def after_a_tournament(*lineups):
@@ -69,3 +69,8 @@ def test_the_gm_can_switch_it_off():
     (finding,) = findings("SPARRING {A}", after_a_tournament(B), sparring=False)
     assert "switched" in finding.details[0].text.id
     assert not tables([finding]) and not finding.orders
+
+
+def test_a_keyword_below_sparring_is_an_order():
+    found = findings("SPARRING\n{A}\nWIE ZULETZT", veterans()[0])
+    assert [order.kind for order in orders(found)] == ["same"]
