@@ -9,6 +9,7 @@ from pbem.games.boxing.orders import words
 from pbem.games.boxing.orders.notation.candidate import Candidate, Edit, Flaw
 from pbem.games.boxing.orders.sentences import Sentence
 from pbem.games.boxing.orders.tokens import Token
+from pbem.parsing.names import Fit
 from pbem.parsing.numbers import ORDINALS
 
 # These patterns are for a sentence's folded words and numbers, each with a space behind it.
@@ -40,7 +41,10 @@ def changes(sentence: Sentence, start: int) -> list[Candidate]:
     for match in _COMMAND.finditer(text):
         span = range(text.count(" ", 0, match.start()), text.count(" ", 0, match.end()))
         # A dash would make a range of rounds, and a comma or "and" a list.
-        if not match["round"] or tokens[span[-1]].gap.strip() in ("", ":", "="):
+        listed = match["round"] and tokens[span[-1]].gap.strip() not in ("", ":", "=")
+        # A boxer may be called "Same Again", and is then talked about.
+        named = any(m.fit is Fit.EXACT and m.tokens[0] is tokens[span[0]] for m in sentence.found)
+        if not listed and not (named and sentence.rest):
             found[span] = match
     numbers, keywords = _numbers(sentence), {tokens[n] for span in found for n in span}
     # Another number beside a keyword would be a part of the order that is not understood.
@@ -88,15 +92,9 @@ def _guess(
     """What "only a 9 in round 12" may mean, if anything. None if it asks for no change."""
     values, rounds = list(numbers.values()), sentence.says(words.ROUND)
     swap, two = bool(asking and asking["swap"]), len(values) == 2
-    bare = (
-        rounds
-        and len(values) > 1
-        and values != [1, ROUNDS]
-        and numbers.keys() >= set(sentence.unknown)
-    )
-    if not (
-        same or (asking and rounds) or (asking and swap and (two or not asking.start())) or bare
-    ):
+    asks = asking and (rounds or (swap and (two or asking.start() == 0)))
+    several = rounds and len(values) > 1 and values != [1, ROUNDS]
+    if not (same or asks or (several and numbers.keys() >= set(sentence.unknown))):
         return None
     if two and swap:
         return (Edit(values[0], values[1], swap=True),)

@@ -173,6 +173,8 @@ def test_every_example_in_the_help_is_understood(language):
     ring = Ring()
     ring.join("p1", "Kid Kanone")
     ring.play()
+    (boxer,) = ring.state.managers["p1"].boxers
+    boxer.lineup = (3, 3, 9, 7, 7, 8, 3, 6, 9, 1, 4, 10)  # it can afford the example's change
     ring.issue = 27  # in July, before the example's holiday
     say, arrived = Translator(language), ring.round.deadline
     for specimen in of_kind(Specimen, ring.game.commands()):
