@@ -49,6 +49,7 @@ class Column:
     required: bool = False
     by_mail: bool = False  # it is on the joining form; otherwise only the GM can fill it in
     repeats: bool = False  # a player may have several, and each becomes a row of his entry
+    secret: bool = False  # the record leaves it out; no published standing may depend on it
 
 
 @dataclass(frozen=True)
@@ -181,6 +182,9 @@ class Game(ABC, Generic[C, S, O]):
     # If `carry_over` never keeps a late order, this sentence tells its sender so.
     never_carried_over: ClassVar[Text | None] = None
     position: ClassVar[Sequence[str]] = ()  # the keys of `status` that `take_up` can set
+    # Whether the record may hold the players' entries and the GM's actions. Such a game has
+    # `state_after` and `inputs_from`, so that `pbem verify` can lead from one record to the next.
+    publishes_changes: ClassVar[bool] = False
     settings_type: type[C]
     state_type: type[S]
     order_type: type[O]
@@ -221,6 +225,10 @@ class Game(ABC, Generic[C, S, O]):
 
     def rename(self, state: S, player: PlayerId, name: str) -> None:
         """The GM has given the seat to someone else. Override this if the state holds names."""
+
+    def name_of(self, state: S, player: PlayerId) -> str | None:
+        """His name, if the state holds it. `pbem verify` checks the names in rulings by it."""
+        return None
 
     @abstractmethod
     def players(self, state: S) -> Mapping[PlayerId, bool]:
@@ -304,6 +312,21 @@ class Game(ABC, Generic[C, S, O]):
 
         `pbem verify` compares the two. Raises `Refused` if the inputs are damaged.
         """
+
+    def state_after(self, record: Json, dice: Dice) -> S:
+        """The state to which a record leads, as far as it is public. `replay` has accepted it."""
+        raise NotImplementedError
+
+    def inputs_from(self, state: S, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
+        """Those keys of a record that hold its inputs, as they must be if it starts from `state`.
+
+        Only the players' orders may be taken from `record`. `pbem verify` compares the two.
+        """
+        raise NotImplementedError
+
+    def public_order(self, order: O) -> O:
+        """The order without any private text, which is how a `RoundAction` sees it."""
+        return order
 
     # For the GM and the players
 

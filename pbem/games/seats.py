@@ -102,5 +102,8 @@ class SeatedGame(Game[C, S, O]):
         if state.holder(player).active:
             state.vacate(player, "resigned")
 
+    def name_of(self, state: S, player: PlayerId) -> str:
+        return str(state.holder(player).name)
+
     def rename(self, state: S, player: PlayerId, name: str) -> None:
         state.holder(player).name = name

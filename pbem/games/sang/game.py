@@ -28,6 +28,7 @@ class Sang(SeatedGame[Settings, State, Order]):
         "A late report or challenge counts only if the GM accepts it. It is never kept for the "
         "next round."
     )
+    publishes_changes = True
     settings_type = Settings
     state_type = State
     order_type = Order
@@ -82,6 +83,9 @@ class Sang(SeatedGame[Settings, State, Order]):
             story=story(results),
             pages=list(section.pages(results)),
         )
+
+    def public_order(self, order: Order) -> Order:
+        return order.model_copy(update={"reason": ""})
 
     def carry_over(self, state: State, player: PlayerId, order: Order) -> None:
         """A late report is dropped, because the next round has another battle."""

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from pbem.errors import Refused
+from pbem.games.changes import OwnAction, own_action
 from pbem.games.contract import GameAction, RoundAction
 from pbem.office.gm.action import Action
+from pbem.office.people import members
 from pbem.office.zine import RunningGame, Transaction, Zine
 from pbem.text import Words, _, one_of
 
@@ -42,17 +43,13 @@ def _action(prefix: str, offers: Mapping[str, Offer]) -> Action:
 
 
 def try_in_each(
-    games: Iterable[RunningGame], change: Callable[[RunningGame, Any], T]
-) -> tuple[dict[str, tuple[Any, T]], list[Refused]]:
-    """Tries a change on a copy of each game's state.
-
-    Returns the changed state and the result for each game that allows it, and the refusals.
-    """
+    games: Iterable[RunningGame], make: Callable[[RunningGame], T]
+) -> tuple[dict[str, T], list[Refused]]:
+    """Returns the change for each game that allows it, and the refusals of the others."""
     allowed, refusals = {}, []
     for game in games:
-        state = game.state.model_copy(deep=True)
         try:
-            allowed[game.id] = state, change(game, state)
+            allowed[game.id] = make(game)
         except Refused as refusal:
             refusals.append(refusal)
     return allowed, refusals
@@ -61,17 +58,17 @@ def try_in_each(
 def _rule(offers: Mapping[str, Offer], tx: Transaction, *values: str) -> Words:
     """The ruling is made in the one game that allows it."""
 
-    def run(game: RunningGame, state: Any) -> Words:
-        offer = offers[game.id]
-        seen = replace(game.round, state=state) if isinstance(offer, RoundAction) else state
-        return offer.run(seen, values)
+    def make(game: RunningGame) -> OwnAction:
+        return own_action(game.rules, game.round, offers[game.id].name, values)
 
-    ruled, refusals = try_in_each((tx.games[id_] for id_ in offers), run)
+    ruled, refusals = try_in_each((tx.games[id_] for id_ in offers), make)
     if not ruled and all(refusal.reason == refusals[0].reason for refusal in refusals):
         raise refusals[0]
     if len(ruled) != 1:
         choices = one_of(f"{id_}-{offers[id_].name}" for id_ in ruled or offers)
         raise Refused(_("Which game do you mean? Write {choices}.", choices=choices))
-    [(id_, (state, ruling))] = ruled.items()
-    tx.games[id_].changed(state)
-    return tx.issue.add_ruling(ruling)
+    [(id_, change)] = ruled.items()
+    applied = tx.games[id_].apply(change)
+    for notice in applied.notices:
+        members.post_notice(tx, tx.games[id_], notice)
+    return applied.ruling or ""

@@ -5,13 +5,14 @@ from functools import partial
 
 from pbem.document import Block, Bullets, Paragraph
 from pbem.errors import Refused
+from pbem.games.changes import Pardon, apply
 from pbem.lines import Line
 from pbem.office.gm.action import Action, Done, find_manager, find_member, listed_in
 from pbem.office.gm.game_rulings import try_in_each
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.rounds import filing, orders, press
 from pbem.office.rounds.receipts import Receipt
-from pbem.office.zine import Member, Stamp, Transaction, say
+from pbem.office.zine import Member, RunningGame, Stamp, Transaction, say
 from pbem.parsing.names import fold
 from pbem.reading.mail import Kind, Mail
 from pbem.text import Text, Words, _, one_of
@@ -23,10 +24,14 @@ _MOST_FAULTS = 15
 
 
 def _ruled(receipt: Receipt, ruling: Words) -> Words:
+    return receipt.tx.issue.add_ruling(_told(receipt, ruling))
+
+
+def _told(receipt: Receipt, ruling: Words) -> Words:
     receipt.news[:0] = say(ruling)
     receipt.undoes = ""  # the ruling is printed, so the order must stay
     receipt.send()
-    return receipt.tx.issue.add_ruling(ruling)
+    return ruling
 
 
 def _orderer(tx: Transaction, who: str) -> Member:
@@ -146,7 +151,14 @@ def _pardon(tx: Transaction, manager: str) -> Words:
     name, mark, game = manager.rpartition(" #")
     member = find_member(tx, name if mark else manager)
     games = [one for one in tx.games_listing(member) if not mark or fold(game) in one.names]
-    pardoned, refusals = try_in_each(games, lambda one, state: one.rules.pardon(state, member.id))
+
+    def pardon(one: RunningGame) -> Pardon:
+        known_as = one.rules.name_of(one.state, member.id) or member.name
+        change = Pardon(player=member.id, name=known_as)
+        apply(one.rules, one.state, change)  # only to see whether the game allows it
+        return change
+
+    pardoned, refusals = try_in_each(games, pardon)
     if not pardoned and tx.issue.draft and orders.misses(tx, member):
         raise Refused(_("His latest NMR is only in the draft. “EXCUSE” spares him that one."))
     if not pardoned:
@@ -158,7 +170,7 @@ def _pardon(tx: Transaction, manager: str) -> Words:
     if len(pardoned) > 1:
         choices = one_of(f"{member.name} #{id_}" for id_ in pardoned)
         raise Refused(_("He has NMRs in several games. Write {choices}.", choices=choices))
-    [(id_, (state, _result))] = pardoned.items()
-    tx.games[id_].changed(state)
-    ruling = _("The GM cancelled the last NMR of {name}.", name=member.name)
-    return _ruled(Receipt(tx, member), ruling)
+    [(id_, change)] = pardoned.items()
+    ruling = tx.games[id_].apply(change).ruling
+    assert ruling
+    return _told(Receipt(tx, member), ruling)

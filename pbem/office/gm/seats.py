@@ -3,6 +3,7 @@
 from functools import partial
 
 from pbem.errors import Refused
+from pbem.games.changes import Renaming
 from pbem.letter import LetterKind, Recipient
 from pbem.office.gm.action import Action, find_manager, listed_in
 from pbem.office.people import members
@@ -62,12 +63,11 @@ def _replace(tx: Transaction, manager: str, address: str, name: str) -> Words:
     if name != before:
         tx.members.update(member, language=None)
         tx.press.remove(tx.press.where(player=member.id))  # it would appear under the new name
-        tx.issue.add_ruling(_("{name} takes over from {before}.", name=name, before=before))
+        for game in tx.games_listing(member):
+            known_as = game.rules.name_of(game.state, member.id) or before
+            game.apply(Renaming(player=member.id, before=known_as, name=name))
     else:
         tx.issue.add_ruling(_("The GM changed the address of {name}.", name=name))
-    for game in tx.games_listing(member):
-        game.rules.rename(game.state, member.id, name)
-        game.changed()
     for game in tx.games_of(member):
         members.welcome(tx, game, member)
     return _("{name} now plays from {address}.", name=name, address=address)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from pbem.errors import PbemError, Refused, SettingsError
+from pbem.games.changes import TakingUp
 from pbem.office.interpret.columns import (
     EMAIL,
     LANGUAGE,
@@ -133,7 +134,6 @@ def take_up(tx: Transaction, game: RunningGame, position: Mapping[str, str]) -> 
     if tx.issue.draft:
         raise PbemError("--set: a draft is waiting. Approve it first.")
     try:
-        game.rules.take_up(game.state, position)
+        game.apply(TakingUp(position=dict(position)))
     except Refused as refusal:
         raise SettingsError(f"--set: {refusal}") from None
-    game.changed()

@@ -2,11 +2,13 @@
 
 import secrets
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from pbem.document import Block, Heading, Specimen
 from pbem.errors import Refused
+from pbem.games.changes import Applied, Joining, Leaving, apply
 from pbem.games.contract import BadEntry, Entry, GameFull, Notice, PlayerId
 from pbem.games.dice import SECRET_BYTES, commitment
 from pbem.letter import LetterKind, Priority, Recipient
@@ -67,15 +69,19 @@ def check_applications(
     tx: Transaction, game: RunningGame, applications: Sequence[Application]
 ) -> None:
     """Raises `BadApplication` unless all of them could take their seats."""
-    state = game.state.model_copy(deep=True)
+    state = game.state
     if tx.issue.draft and (result := files.drafted_results(tx, tx.issue.draft).games.get(game.id)):
         state = game.rules.state_type.model_validate(result.state)
-    _enrol(tx, game, state, applications)
+    _enrol(tx, game, state, applications, partial(apply, game.rules, state))
 
 
 def _enrol(
-    tx: Transaction, game: RunningGame, state: Any, applications: Sequence[Application]
-) -> None:
+    tx: Transaction,
+    game: RunningGame,
+    state: Any,
+    applications: Sequence[Application],
+    make: Callable[[Joining], Applied],
+) -> Applied:
     numbers = iter(range(tx.state.counters.get("member", 0) + 1, 10**9))
     playing = {player for player, plays in game.rules.players(state).items() if plays}
     names = {fold(tx.members[player].name) for player in playing}
@@ -92,7 +98,7 @@ def _enrol(
         names.add(fold(name))
         entries.append(Entry(member.id if member else f"m{next(numbers)}", name, application.rows))
     try:
-        game.rules.enrol(state, entries)
+        return make(Joining(entries=entries, secret=secrets.token_hex(SECRET_BYTES)))
     except BadEntry as bad:
         index = [entry.player for entry in entries].index(bad.player)
         raise BadApplication(bad, index, bad.row) from None
@@ -101,11 +107,9 @@ def _enrol(
 def seat(tx: Transaction, game: RunningGame, applications: Sequence[Application]) -> None:
     """All of them or none."""
     lapsed = tx.now > tx.round.deadline and not tx.managers()
-    _enrol(tx, game, game.state, applications)
+    notices = _enrol(tx, game, game.state, applications, game.apply).notices
     if lapsed:
         tx.round.deadline = tx.settings.calendar.next_deadline(tx.now)
-    notices = game.rules.begin(game.state, secrets.token_bytes(SECRET_BYTES))
-    game.changed()
     for application in applications:
         welcome(tx, game, tx.members.at(application.address) or _register(tx, application))
     for notice in notices:
@@ -195,8 +199,8 @@ def let_go(tx: Transaction) -> None:
         leaving, game.stored.leaving = game.stored.leaving, []
         for player in leaving:
             if game.plays(player):
-                game.rules.leave(game.state, player)
-                game.changed()
+                for notice in game.apply(Leaving(player=player)).notices:
+                    post_notice(tx, game, notice)
             for book in game.books():
                 book.remove(book.rows(player))
 

@@ -30,10 +30,7 @@ def approve(tx: Transaction, number: int | None = None) -> int:
     publishing.note_refusals(tx)
     played = [game for game in tx.games.values() if game.id in results.games]
     for game in played:
-        game.changed(game.rules.state_type.model_validate(results.games[game.id].state))
-    members.let_go(tx)
-    for game in played:
-        game.begin_next_turn()
+        game.take_result(results.games[game.id].state)
     tx.press.remove(tx.press.where(issue=tx.issue.number))
     tx.mailbag.remove(tx.mailbag.where(in_draft=True))
     tx.state.questions = [q for q in tx.state.questions if q.issue >= tx.issue.number]
@@ -44,6 +41,11 @@ def approve(tx: Transaction, number: int | None = None) -> int:
         first_batch=tx.state.batches + 1,
         secret=tx.round.next_secret,
     )
+    for game in played:
+        game.note_settings()  # an edit since the draft is a ruling of the next issue
+    members.let_go(tx)
+    for game in played:
+        game.begin_next_turn()
     next_deadline = None if tx.state.paused else tx.round.deadline
     issue = files.drafted_issue(tx, draft).model_copy(
         update={"date": tx.now, "next_deadline": next_deadline}

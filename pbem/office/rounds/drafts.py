@@ -6,16 +6,15 @@ are the frozen input, and each draft is a pure function of them and the dice.
 
 from pbem.document import Quote
 from pbem.errors import Refused
-from pbem.games.contract import Json
 from pbem.games.dice import Dice, commitment
 from pbem.issue import DiceReport, Issue, Section
 from pbem.office.rounds import excuses
+from pbem.office.rounds.record import Turn, public_record
 from pbem.office.zine import RunningGame, Transaction
 from pbem.office.zine.files import GameResult, Results, draft_file, results_file
 from pbem.office.zine.state import Draft, GameSection
 from pbem.office.zine.transaction import new_secret
 from pbem.text import _
-from pbem.translation import Translator
 
 
 def check_open(tx: Transaction) -> None:
@@ -51,10 +50,11 @@ def make_draft(tx: Transaction) -> Draft:
         next_commitment=commitment(bytes.fromhex(round_.next_secret)),
     )
     games, sections = {}, []
-    records: Json = {}
+    turns = []
     for game in _games_in_issue(tx):
-        excused = set(game.book.excuses)
-        outcome = game.rules.resolve(game.round, Dice(secret).within(game.id), excused)
+        game.note_settings()
+        excused = game.book.excuses
+        outcome = game.rules.resolve(game.round, Dice(secret).within(game.id), set(excused))
         games[game.id] = GameResult(
             state=outcome.state.model_dump(mode="json"),
             nmrs=list(outcome.nmrs),
@@ -70,16 +70,7 @@ def make_draft(tx: Transaction) -> Draft:
                 pages=list(outcome.pages),
             )
         )
-        heading: Json = {"rules": game.rules.settings.rules, "title": game.title}
-        records[game.id] = heading | outcome.record
-    zine = tx.settings.zine
-    translated = Translator(zine.language, zine.timezone)
-    record: Json = {
-        "issue": tx.issue.number,
-        "dice": dice.model_dump(),
-        "rulings": [translated(ruling) for ruling in tx.issue.rulings],
-        "games": records,
-    }
+        turns.append(Turn(game, excused, outcome))
     issue = Issue(
         number=tx.issue.number,
         revision=tx.issue.revision,
@@ -100,7 +91,7 @@ def make_draft(tx: Transaction) -> Draft:
         made=tx.now,
         recalled=tx.now,
     )
-    results = Results(games=games, record=record)
+    results = Results(games=games, record=public_record(tx, dice, turns))
     tx.unit.put_file(draft_file(draft), issue.model_dump_json().encode())
     tx.unit.put_file(results_file(draft), results.model_dump_json().encode())
     return draft

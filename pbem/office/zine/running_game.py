@@ -13,9 +13,18 @@ from tinydb.table import Table
 
 from pbem.document import Block
 from pbem.errors import Refused, SettingsError
+from pbem.games import changes
+from pbem.games.changes import Applied, Change, NewSettings, Renaming
 from pbem.games.contract import AnyGame, Filed, PlayerId, Round
 from pbem.office.zine.order_book import OrderBook
-from pbem.office.zine.state import IssueState, RoundState, StoredGame, StoredOrder, ZineState
+from pbem.office.zine.state import (
+    IssueState,
+    RoundState,
+    Ruling,
+    StoredGame,
+    StoredOrder,
+    ZineState,
+)
 from pbem.office.zine.tables import Rows
 from pbem.parsing.names import fold
 from pbem.text import Words
@@ -38,6 +47,7 @@ class RunningGame:
         self.state: Any = (
             rules.state_type.model_validate(stored.state) if stored.state else rules.new_state()
         )
+        stored.unrecorded |= stored.state is not None and stored.settings is None
         self._zine, self._orders = zine, orders
         self._open_books()
 
@@ -91,9 +101,38 @@ class RunningGame:
     def describe(self, player: PlayerId, order: Any) -> Sequence[Block]:
         return self.rules.describe(self.round, player, order)
 
-    def changed(self, state: Any = None) -> None:
-        """Call this after changing the state in place, or with a state that replaces it."""
-        self.state = self.state if state is None else state
+    def apply(self, change: Change) -> Applied:
+        """The only way to change the state between two turns. The issue gets the ruling.
+
+        Raises `Refused`, and changes nothing, if the change does not fit.
+        """
+        applied = changes.apply(self.rules, self.state, change)
+        if isinstance(change, NewSettings):
+            self.stored.settings = change.after
+        else:
+            self.note_settings()
+        self.stored.changes.append(change)
+        self._set_state(applied.state)
+        issue = self._zine.issue
+        # A seat changes hands in all its games at once, and the issue says so once.
+        told = isinstance(change, Renaming) and issue.rulings[-1:] == [applied.ruling]
+        if applied.ruling and not told:
+            issue.items.append(Ruling(text=applied.ruling, game=self.id))
+        return applied
+
+    def note_settings(self) -> None:
+        """Makes a change of it if the GM has edited the game's settings."""
+        settings = self.rules.settings.model_dump(mode="json")
+        if settings != self.stored.settings:
+            self.apply(NewSettings(before=self.stored.settings, after=settings))
+
+    def take_result(self, state: Mapping[str, Any]) -> None:
+        """Starts from a turn's result, with no changes so far."""
+        self.stored.changes, self.stored.unrecorded = [], False
+        self._set_state(self.rules.state_type.model_validate(state))
+
+    def _set_state(self, state: Any) -> None:
+        self.state = state
         self.__dict__.pop("players", None)
         self.stored.state = self.state.model_dump(mode="json")
         self.stored.has_players = bool(self.active)
@@ -116,7 +155,8 @@ class RunningGame:
     def save(self, table: Table) -> None:
         """A game that has never changed is not stored, so its settings can still be corrected."""
         if self.stored.state is not None:
-            table.upsert(dict(self.stored), Query().id == self.id)
+            listed = [change.model_dump(mode="json") for change in self.stored.changes]
+            table.upsert(dict(self.stored) | {"changes": listed}, Query().id == self.id)
 
     def _open_books(self) -> None:
         stored = self.stored

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import BaseModel, Field
 
+from pbem.games.changes import Change
 from pbem.games.contract import PlayerId
 from pbem.text import Language, Words
 
@@ -64,6 +65,9 @@ class StoredGame(BaseModel):
     life: Life = "running"
     turn: int = 1  # the one that orders are being taken for
     state: GameData | None = None  # the standings before that turn
+    changes: list[Change] = []  # what has led from the last turn's result to `state`
+    unrecorded: bool = False  # an older version may have made changes that are not in the list
+    settings: GameData | None = None  # as of the latest change
     has_players: bool = False
     excuses: dict[PlayerId, Excuse] = {}
     late_excuses: dict[PlayerId, Excuse] = {}  # from late tries, so for the next turn
@@ -117,6 +121,7 @@ class Editorial(BaseModel):
 class Ruling(BaseModel):
     kind: Literal["ruling"] = "ruling"
     text: Words
+    game: str | None = None  # the one whose change it tells of
 
 
 Item: TypeAlias = Annotated[GameSection | Editorial | Ruling, Field(discriminator="kind")]
