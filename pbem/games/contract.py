@@ -26,6 +26,8 @@ from pbem.text import Text, Words
 PlayerId: TypeAlias = str  # made up by the office; it holds no address, so it may be published
 Json: TypeAlias = dict[str, JsonValue]
 
+GMS: PlayerId = "the GMs"  # a `Notice` may go to them in place of a player
+
 
 class GameSettings(BaseModel, extra="forbid", frozen=True):
     """The game's `[games.ID]` table in `pbem.toml`. Subclass it to add keys of your own."""
@@ -122,7 +124,7 @@ class Finding(Generic[O]):
 
 @dataclass(frozen=True)
 class Notice:
-    """A mail from the game to one player."""
+    """A mail from the game to one player, or to `GMS`."""
 
     to: PlayerId
     subject: Words
@@ -179,7 +181,7 @@ class Game(ABC, Generic[C, S, O]):
 
     name: ClassVar[str]
     columns: ClassVar[Sequence[Column]] = ()  # beside `email` and `manager`
-    # If `carry_over` never keeps a late order, this sentence tells its sender so.
+    # If `carry_over` drops late orders as a rule, this sentence tells its sender so.
     never_carried_over: ClassVar[Text | None] = None
     position: ClassVar[Sequence[str]] = ()  # the keys of `status` that `take_up` can set
     # Whether the record may hold the players' entries and the GM's actions. Such a game has
@@ -222,6 +224,10 @@ class Game(ABC, Generic[C, S, O]):
     @abstractmethod
     def leave(self, state: S, player: PlayerId) -> None:
         """He has resigned, or the GM has removed him."""
+
+    def leaving_notices(self, round_: Round[S, O], player: PlayerId) -> Sequence[Notice]:
+        """Mail to those whom it concerns that he has left. His orders are gone from `round_`."""
+        return ()
 
     def rename(self, state: S, player: PlayerId, name: str) -> None:
         """The GM has given the seat to someone else. Override this if the state holds names."""
@@ -266,6 +272,12 @@ class Game(ABC, Generic[C, S, O]):
 
     def notices(self, round_: Round[S, O], player: PlayerId, order: O) -> Sequence[Notice]:
         """Mail to other players about an order that was just filed, such as a copy of it."""
+        return ()
+
+    def late_notices(
+        self, round_: Round[S, O], player: PlayerId, filed: Filed[O]
+    ) -> Sequence[Notice]:
+        """Mail about a late order that `carry_over` will keep, if the news cannot wait."""
         return ()
 
     @abstractmethod
@@ -335,6 +347,10 @@ class Game(ABC, Generic[C, S, O]):
         """Cancels his latest NMR, and the expulsion that it caused."""
 
     def actions(self) -> Sequence[GameAction[S] | RoundAction[S, O]]:
+        return ()
+
+    def ruling_notices(self, before: S, round_: Round[S, O]) -> Sequence[Notice]:
+        """Mail about one of `actions`, which led from the state `before` to `round_`."""
         return ()
 
     @abstractmethod

@@ -3,11 +3,11 @@
 from collections.abc import Sequence, Set
 
 from pbem.document import Block
-from pbem.games.contract import Entry, Json, Notice, Outcome, PlayerId
+from pbem.games.contract import Entry, Filed, Json, Notice, Outcome, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
-from pbem.games.sang.disputes import decision_for
-from pbem.games.sang.letters import manual, receipts
+from pbem.games.sang.disputes import carried_over, decision_for, sent_for
+from pbem.games.sang.letters import manual, notices, receipts
 from pbem.games.sang.orders import claims
 from pbem.games.sang.orders.misplaced import misplaced
 from pbem.games.sang.report import section
@@ -25,8 +25,9 @@ class Sang(SeatedGame[Settings, State, Order]):
     name = "200 pour sang"
     columns = membership.COLUMNS
     never_carried_over = _(
-        "A late report or challenge counts only if the GM accepts it. It is never kept for the "
-        "next round."
+        "The round is closed. A late report of its battle counts only if the GM accepts it. A "
+        "challenge goes to the GM at once, and the result stands unless he rules otherwise. A "
+        "report of a postponed battle is kept for the next issue."
     )
     publishes_changes = True
     settings_type = Settings
@@ -40,6 +41,7 @@ class Sang(SeatedGame[Settings, State, Order]):
     looks_like_order = staticmethod(claims.looks_like_order)
     owed = staticmethod(receipts.owed)
     misses = staticmethod(receipts.misses)
+    carry_over = staticmethod(carried_over)
     replay = staticmethod(replay)
     concerns = staticmethod(actions.concerns)
     actions = staticmethod(actions.actions)
@@ -66,7 +68,18 @@ class Sang(SeatedGame[Settings, State, Order]):
         return receipts.receipt(round_, player, orders, self._terms(round_.state))
 
     def notices(self, round_: SangRound, player: PlayerId, order: Order) -> Sequence[Notice]:
-        return receipts.copy_for_opponent(round_, player, order, self._terms(round_.state))
+        return notices.of_order(round_, player, order, self._terms(round_.state))
+
+    def late_notices(
+        self, round_: SangRound, player: PlayerId, filed: Filed[Order]
+    ) -> Sequence[Notice]:
+        return notices.of_late_order(round_, player, filed, self._terms(round_.state))
+
+    def leaving_notices(self, round_: SangRound, player: PlayerId) -> Sequence[Notice]:
+        return list(notices.of_leaving(round_, player))
+
+    def ruling_notices(self, before: State, round_: SangRound) -> Sequence[Notice]:
+        return list(notices.of_ruling(before, round_, self._terms(round_.state)))
 
     def standing(self, round_: SangRound, player: PlayerId) -> Sequence[Block]:
         return receipts.standing(round_, player, self._terms(round_.state))
@@ -87,9 +100,6 @@ class Sang(SeatedGame[Settings, State, Order]):
     def public_order(self, order: Order) -> Order:
         return order.model_copy(update={"reason": ""})
 
-    def carry_over(self, state: State, player: PlayerId, order: Order) -> None:
-        """A late report is dropped, because the next round has another battle."""
-
     def pardon(self, state: State, player: PlayerId) -> None:
         membership.pardon(state, player, self.settings)
 
@@ -104,14 +114,15 @@ class Sang(SeatedGame[Settings, State, Order]):
     def player_status(self, round_: SangRound, player: PlayerId, *, reveal: bool) -> Json:
         """`reveal` makes no difference, because the report itself is not shown."""
         state, opponent = round_.state, round_.state.opponent_of(player)
+        own = state.pairing_of(player)
         scored = [m.points[player] for m in state.current.meetings if player in m.points]
         return {
             "army": state.players[player].army_name,
             "nmrs": state.nmrs(player),
             "points": plain(sum(points.total for points in scored)),
             "opponent": state.players[opponent].name if opponent else None,
-            "ordered": REPORT in round_.orders.get(player, {}),
-            "battle": decision_for(round_, player).ending if state.pairing_of(player) else None,
+            "ordered": bool(own and REPORT in sent_for(round_.orders, own, player)),
+            "battle": decision_for(round_, player).ending if own else None,
         }
 
     def rules(self) -> Sequence[Block]:

@@ -1,8 +1,7 @@
 """All that the game stores: the players, their orders, and the tournaments that are still open."""
-# ruff: noqa: RUF012 - these are pydantic models, which copy their defaults
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import AwareDatetime, BaseModel, Field, model_serializer, model_validator
 
@@ -11,10 +10,24 @@ from pbem.games.sang.battle import SEATS, Army, Battle, Seat
 from pbem.games.sang.settings import Terms
 from pbem.games.seats import SeatedState, SeatHolder
 
-REPORT, CHALLENGE = "report", "challenge"  # the names of the two order slots
+REPORT, CHALLENGE = "report", "challenge"  # the two kinds of order
 
-Ending: TypeAlias = Literal["open", "fought", "bye", "walkover", "unreported", "disputed"]
+Ending: TypeAlias = Literal[
+    "open", "fought", "bye", "walkover", "unreported", "disputed", "postponed"
+]
 Figure: TypeAlias = Annotated[float, Field(allow_inf_nan=False, multiple_of=0.5)]
+
+
+class _Grown(BaseModel):
+    """Leaves out newer fields that are not in use, so that older records still verify."""
+
+    newer: ClassVar[tuple[str, ...]]
+
+    @model_serializer(mode="wrap")
+    def _dumped(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        fields = type(self).model_fields
+        unused = [key for key in self.newer if getattr(self, key) == fields[key].default]
+        return {key: value for key, value in dump(self).items() if key not in unused}
 
 
 class Player(SeatHolder, extra="forbid"):
@@ -35,21 +48,29 @@ class Report(BaseModel, frozen=True, extra="forbid"):
         return self
 
 
-class Order(BaseModel, frozen=True, extra="forbid"):
-    report: Report  # his own, or the one that he challenges
+class Order(_Grown, frozen=True, extra="forbid"):
+    newer = ("since", "about")
+
+    report: Report | None  # his own, or the one that he challenges, if the battle has one
     challenges: bool = False
     reason: str = ""  # for the opponent and the GM; never published
     in_dispute: bool = False  # it adds to a dispute that was raised in time
-    since: AwareDatetime | None = None  # when he first sent a report that he now repeats
+    since: AwareDatetime | None = None  # when he first sent what he now repeats
+    about: str | None = None  # the `Meeting.key` of its battle
 
-    @model_serializer(mode="wrap")
-    def _dumped(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        """Leaves `since` out when it is not set, so that records from before it still verify."""
-        return {key: value for key, value in dump(self).items() if value is not None}
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.report is None and not self.challenges:
+            raise ValueError("an order is a report or a challenge")
+        return self
+
+    @property
+    def kind(self) -> str:
+        return CHALLENGE if self.challenges else REPORT
 
     @property
     def slot(self) -> str:
-        return CHALLENGE if self.challenges else REPORT
+        return f"{self.kind} {self.about}" if self.about else self.kind
 
 
 class Points(BaseModel, frozen=True, extra="forbid"):
@@ -61,18 +82,40 @@ class Points(BaseModel, frozen=True, extra="forbid"):
         return self.battle + self.blood
 
 
-class Meeting(BaseModel, extra="forbid"):
+class Meeting(_Grown, extra="forbid"):
     """A pairing and, after its deadline, what came of it. Without `b`, it is a bye."""
+
+    newer = ("ruled", "reporter", "stands_at", "nmrs", "excused", "postponements")
 
     round: int
     a: PlayerId
     b: PlayerId | None = None
-    issue: int | None = None  # the one that first printed its result
+    issue: int | None = None  # the one that first printed its result or its postponement
     ending: Ending = "open"
     victor: PlayerId | None = None
     points: dict[PlayerId, Points] = {}
-    versions: dict[PlayerId, Report] = {}  # kept while it is disputed
+    versions: dict[PlayerId, Report] = {}  # what each player reported
     ruling: Report | None = None  # the GM's, to be scored in the next issue
+    ruled: bool = False  # it was scored by a ruling
+    reporter: PlayerId | None = None  # whose report was scored
+    stands_at: AwareDatetime | None = None  # when the time to challenge its report ends
+    nmrs: list[PlayerId] | None = None  # who has an NMR for it; older states do not say
+    excused: list[PlayerId] = []  # who was due one, and was excused or pardoned
+    postponements: int = Field(default=0, ge=0)
+
+    @property
+    def key(self) -> str | None:
+        """What an order calls this battle. The round's own battle needs no name.
+
+        A postponement changes the key, and so sets aside all that was sent before it.
+        """
+        is_own = self.ending == "open" and not self.postponements
+        return None if is_own else f"{self.issue}.{self.postponements}"
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the players' reports still decide it. Afterwards only the GM does."""
+        return self.ending in ("open", "postponed")
 
     @property
     def seats(self) -> dict[Seat, PlayerId]:
@@ -100,6 +143,10 @@ class Tournament(BaseModel, extra="forbid"):
     def disputes(self) -> list[Meeting]:
         return [meeting for meeting in self.meetings if meeting.ending == "disputed"]
 
+    @property
+    def undecided(self) -> list[Meeting]:
+        return [m for m in self.meetings if m.ending in ("disputed", "postponed")]
+
 
 class Draw(BaseModel, frozen=True, extra="forbid"):
     """A draw for a first round, made when players join and before any issue has paired them."""
@@ -108,10 +155,13 @@ class Draw(BaseModel, frozen=True, extra="forbid"):
     hat: list[PlayerId]
 
 
-class State(SeatedState[Player], extra="forbid"):
+class State(SeatedState[Player], _Grown, extra="forbid"):
+    newer = ("finished",)
+
     players: dict[PlayerId, Player] = {}
     current: Tournament = Tournament()
-    unsettled: list[Tournament] = []  # finished tournaments that still have a disputed battle
+    unsettled: list[Tournament] = []  # finished tournaments that still have an undecided battle
+    finished: list[Tournament] = []  # those that the latest issue decided, for the GM to correct
     draws: list[Draw] = []
     champion: str | None = None
 
@@ -134,7 +184,27 @@ class State(SeatedState[Player], extra="forbid"):
         return {seat: self.players[player].name for seat, player in meeting.seats.items()}
 
     def tournaments(self) -> list[Tournament]:
-        return [*self.unsettled, self.current]
+        return [*sorted(self.unsettled + self.finished, key=lambda old: old.number), self.current]
+
+    def battles(self) -> list[Meeting]:
+        """All on which the GM can rule, the oldest first. A bye is no battle."""
+        return [meeting for one in self.tournaments() for meeting in one.meetings if meeting.b]
+
+    def battles_of(self, player: PlayerId) -> list[Meeting]:
+        return [meeting for meeting in self.battles() if player in (meeting.a, meeting.b)]
+
+    def open_battles(self, player: PlayerId) -> list[Meeting]:
+        """His postponed battles, and then this round's."""
+        return [meeting for meeting in self.battles_of(player) if meeting.is_open]
+
+    def battle_for(self, player: PlayerId, order: Order) -> Meeting | None:
+        return next((m for m in self.battles_of(player) if m.key == order.about), None)
+
+    def tournament_of(self, meeting: Meeting) -> Tournament:
+        return next(one for one in self.tournaments() if any(m is meeting for m in one.meetings))
+
+    def opponent_name(self, meeting: Meeting, player: PlayerId) -> str:
+        return self.players[meeting.opponent(player) or player].name
 
 
 SangRound: TypeAlias = Round[State, Order]

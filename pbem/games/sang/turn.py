@@ -13,7 +13,9 @@ from pbem.games.sang.pairing import drawn, swiss
 from pbem.games.sang.scoring import BYE, score
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import Standing, table
-from pbem.games.sang.state import Meeting, Order, Points, Report, State, Tournament
+from pbem.games.sang.state import Ending, Meeting, Order, Points, Report, State, Tournament
+
+VERSION = 2  # of the rules in a record. Version 1 kept nothing for correcting a scored battle.
 
 
 class Inputs(BaseModel, frozen=True, extra="forbid"):
@@ -30,7 +32,12 @@ class Result:
     meeting: Meeting
     report: Report | None
     ruled: bool
-    overdue: bool  # an earlier issue printed it as disputed
+    was: Ending  # before this turn
+
+    @property
+    def overdue(self) -> bool:
+        """Whether it belongs to an earlier round."""
+        return self.was != "open"
 
 
 @dataclass(frozen=True)
@@ -40,14 +47,15 @@ class Final:
 
     @property
     def winner(self) -> PlayerId | None:
-        """Nobody while a dispute could change it, or if everybody has left."""
-        return None if self.tournament.disputes or self.table[0].out else self.table[0].player
+        """Nobody while an undecided battle could change it, or if everybody has left."""
+        return None if self.tournament.undecided or self.table[0].out else self.table[0].player
 
 
 @dataclass
 class Results:
     inputs: Inputs
     after: State
+    version: int
     tournament: Tournament | None = None  # the one of which a round was played
     table: list[Standing] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
@@ -57,15 +65,18 @@ class Results:
     finals: list[Final] = field(default_factory=list)
 
 
-def play(inputs: Inputs, dice: Dice) -> Results:
+def play(inputs: Inputs, dice: Dice, version: int = VERSION) -> Results:
     state = inputs.standings.model_copy(deep=True)
-    results = Results(inputs, state)
+    results = Results(inputs, state, version)
     for tournament in state.tournaments():
-        for meeting in tournament.disputes:
-            if meeting.ruling:
+        for meeting in tournament.meetings:
+            if _is_due(inputs, meeting):
                 _settle(results, tournament, meeting)
-    results.finals = [Final(old, table(state, old)) for old in state.unsettled if not old.disputes]
-    state.unsettled = [old for old in state.unsettled if old.disputes]
+    changed = {result.tournament.number for result in results.results}
+    over = state.tournaments()[:-1]
+    decided = [old for old in over if old.number in changed and not old.undecided]
+    results.finals = [Final(old, table(state, old)) for old in decided]
+    state.unsettled = [old for old in over if old.undecided]
     if any(meeting.b for meeting in state.current.pairings) or state.current.played:
         _play_round(results, dice)
     else:
@@ -73,9 +84,18 @@ def play(inputs: Inputs, dice: Dice) -> Results:
     for final in results.finals:
         if final.winner:
             state.champion = state.players[final.winner].name
+    if version > 1:
+        state.finished = [f.tournament for f in results.finals if not f.tournament.undecided]
     state.draws = []
     _pair(state, dice)
     return results
+
+
+def _is_due(inputs: Inputs, meeting: Meeting) -> bool:
+    """Whether a battle of an earlier round is scored now."""
+    if meeting.ending == "postponed":
+        return decide(inputs.standings, inputs.orders, meeting).ending != "postponed"
+    return meeting.ending != "open" and meeting.ruling is not None
 
 
 def _play_round(results: Results, dice: Dice) -> None:
@@ -89,29 +109,40 @@ def _play_round(results: Results, dice: Dice) -> None:
     results.table = table(state, tournament)
     if tournament.played >= terms.rounds or len(state.active) < 2:
         results.finals.append(Final(tournament, results.table))
-        if tournament.disputes:
+        if tournament.undecided:
             state.unsettled.append(tournament)
         state.current = Tournament(number=tournament.number + 1)
 
 
 def _settle(results: Results, tournament: Tournament, meeting: Meeting) -> None:
-    inputs, overdue = results.inputs, meeting.ending == "disputed"
+    inputs, was = results.inputs, meeting.ending
     decision = decide(inputs.standings, inputs.orders, meeting)
-    results.results.append(Result(tournament, meeting, decision.report, decision.ruled, overdue))
+    results.results.append(Result(tournament, meeting, decision.report, decision.ruled, was))
+    # An NMR counts only in its own tournament, and an excuse only for a battle that was open.
+    had = [*(meeting.nmrs or ()), *meeting.excused]
+    counts = tournament is results.after.current
+    due = [player for player in decision.at_fault if counts and player not in had]
+    excused = set(inputs.excused) if meeting.is_open else set()
+    nmrs = give_nmrs(results.after, due, excused)
+    for nmr in nmrs:
+        results.nmrs[nmr.player] = nmr
+        results.expelled += [nmr.player] if nmr.expels else []
     meeting.issue = meeting.issue or inputs.issue
     meeting.ending, meeting.ruling = decision.ending, None
     meeting.versions = decision.versions if decision.ending == "disputed" else {}
     _award(inputs.standings, meeting, decision, tournament.terms or inputs.terms)
-    # An NMR counts only in its own tournament, and an excuse only for this round's battle.
-    if tournament is results.after.current:
-        excused = set() if overdue else set(inputs.excused)
-        for nmr in give_nmrs(results.after, decision.at_fault, excused):
-            results.nmrs[nmr.player] = nmr
-            results.expelled += [nmr.player] if nmr.expels else []
+    if results.version > 1:
+        meeting.versions, meeting.stands_at = decision.versions, decision.stands_at
+        # A player's report is not stored twice, as every record holds the whole state.
+        counted = (one for one, report in decision.versions.items() if report == decision.report)
+        meeting.reporter, meeting.ruled = next(counted, None), decision.ruled
+        meeting.nmrs = [*(meeting.nmrs or ()), *(nmr.player for nmr in nmrs)]
+        meeting.excused += [player for player in due if player in excused]
 
 
 def _award(state: State, meeting: Meeting, decision: Decision, terms: Terms) -> None:
     report, seats = decision.report, meeting.seats
+    meeting.points, meeting.victor = {}, None
     if report and report.battle:
         meeting.points = {seats[seat]: earned(report.battle, seat, terms) for seat in seats}
         meeting.victor = seats[report.battle.winner] if report.battle.winner else None

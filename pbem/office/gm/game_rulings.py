@@ -68,7 +68,8 @@ def _rule(offers: Mapping[str, Offer], tx: Transaction, *values: str) -> Words:
         choices = one_of(f"{id_}-{offers[id_].name}" for id_ in ruled or offers)
         raise Refused(_("Which game do you mean? Write {choices}.", choices=choices))
     [(id_, change)] = ruled.items()
-    applied = tx.games[id_].apply(change)
-    for notice in applied.notices:
-        members.post_notice(tx, tx.games[id_], notice)
+    game = tx.games[id_]
+    before, applied = game.state, game.apply(change)
+    for notice in game.rules.ruling_notices(before, game.round):
+        members.post_notice(tx, game, notice)
     return applied.ruling or ""

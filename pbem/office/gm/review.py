@@ -111,8 +111,12 @@ def _of_mail(tx: Transaction) -> Iterator[Words]:
     for game in tx.games.values():
         yield from game.rules.concerns(game.round, tx.now)
     late = orders.late_players(tx)
-    carrying = (game for game in tx.games.values() if not game.rules.never_carried_over)
-    kept = {player for game in carrying for player in game.late_book}
+    kept = {
+        row.player
+        for game in tx.games.values()
+        for row in game.late_book.rows()
+        if not game.rules.never_carried_over or orders.late_notices(game, row)
+    }
     if waiting := [player for player in late if player in kept]:
         yield _("Late, and kept for the next round: {names}", names=_names(tx, waiting))
     if lapsing := [player for player in late if player not in kept]:

@@ -9,7 +9,7 @@ from typing import Any
 from pbem.document import Block, Heading, Specimen
 from pbem.errors import Refused
 from pbem.games.changes import Applied, Joining, Leaving, apply
-from pbem.games.contract import BadEntry, Entry, GameFull, Notice, PlayerId
+from pbem.games.contract import GMS, BadEntry, Entry, GameFull, Notice, PlayerId
 from pbem.games.dice import SECRET_BYTES, commitment
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.marks import GUTTER
@@ -179,6 +179,10 @@ def welcome(tx: Transaction, game: RunningGame, member: Member) -> None:
 
 
 def post_notice(tx: Transaction, game: RunningGame, notice: Notice) -> None:
+    if notice.to == GMS:
+        about = [Heading(text=game.title)] if len(tx.games) > 1 else []
+        tx.tell_gms(LetterKind.GAME_NOTICE, notice.subject, [*about, *notice.body])
+        return
     member = tx.members[notice.to]
     title = [Heading(text=game.title)] if len(tx.games_of(member)) > 1 else []
     body = [*wording.hello(member.name), *title, *notice.body, *wording.deadline(tx)]
@@ -197,12 +201,15 @@ def let_go(tx: Transaction) -> None:
     """Takes those who are leaving out of their games, with their orders."""
     for game in tx.games.values():
         leaving, game.stored.leaving = game.stored.leaving, []
+        gone = [player for player in dict.fromkeys(leaving) if game.plays(player)]
+        for player in gone:
+            game.apply(Leaving(player=player))
         for player in leaving:
-            if game.plays(player):
-                for notice in game.apply(Leaving(player=player)).notices:
-                    post_notice(tx, game, notice)
             for book in game.books():
                 book.remove(book.rows(player))
+        for player in gone:
+            for notice in game.rules.leaving_notices(game.round, player):
+                post_notice(tx, game, notice)
 
 
 def news_of(tx: Transaction, application: Application) -> Words:

@@ -43,9 +43,8 @@ def approve(tx: Transaction, number: int | None = None) -> int:
     )
     for game in played:
         game.note_settings()  # an edit since the draft is a ruling of the next issue
-    members.let_go(tx)
-    for game in played:
         game.begin_next_turn()
+    members.let_go(tx)
     next_deadline = None if tx.state.paused else tx.round.deadline
     issue = files.drafted_issue(tx, draft).model_copy(
         update={"date": tx.now, "next_deadline": next_deadline}

@@ -132,7 +132,10 @@ def _announce(receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredO
             *say(came_late if was_late else _("Your order counts for issue {issue}.", issue=issue))
         )
     elif book.late:
-        _explain_lateness(receipt, game, row)
+        notices = orders.late_notices(game, row)
+        for notice in notices:
+            members.post_notice(tx, game, notice)
+        _explain_lateness(receipt, game, row, gms_know=bool(notices))
         receipt.other_orders += [Heading(text=_("Your late order")), *game.describe(player, order)]
     else:
         receipt.tell(*say(_("Your order is filed for issue {issue}.", issue=issue)))
@@ -142,7 +145,9 @@ def _announce(receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredO
         ]
 
 
-def _explain_lateness(receipt: Receipt, game: RunningGame, row: StoredOrder) -> None:
+def _explain_lateness(
+    receipt: Receipt, game: RunningGame, row: StoredOrder, *, gms_know: bool
+) -> None:
     """The GMs hear of it while they can still accept it."""
     tx, member, caveat = receipt.tx, receipt.member, game.rules.never_carried_over
     if orders.is_frozen_gm(tx, member):
@@ -155,7 +160,7 @@ def _explain_lateness(receipt: Receipt, game: RunningGame, row: StoredOrder) -> 
         issue=tx.issue.number,
     )
     [news] = say(caveat or kept)
-    if tx.issue.draft and news not in receipt.news:
+    if tx.issue.draft and news not in receipt.news and not gms_know:
         note = _(
             "An order from {name} did not make it into the draft. It arrived on {arrived}, and "
             "counts for the next round unless you reply with this command:",

@@ -1,8 +1,9 @@
 """Whose order is missing, whose is late, and how a late one is admitted after all."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
-from pbem.games.contract import PlayerId
+from pbem.games.contract import Filed, Notice, PlayerId
 from pbem.office.people import members
 from pbem.office.zine import Member, RunningGame, Transaction
 from pbem.office.zine.state import StoredOrder
@@ -41,6 +42,12 @@ def post_notices(tx: Transaction, game: RunningGame, row: StoredOrder) -> None:
     """For an order that has come to stand in this turn."""
     for notice in game.rules.notices(game.round, row.player, game.book.order(row)):
         members.post_notice(tx, game, notice)
+
+
+def late_notices(game: RunningGame, row: StoredOrder) -> Sequence[Notice]:
+    """A late order for which the game has any is kept, whatever it does with others."""
+    filed = Filed(game.late_book.order(row), row.stamp.arrived.astimezone(game.zone))
+    return game.rules.late_notices(game.round, row.player, filed)
 
 
 def games_with_late_order(tx: Transaction, player: PlayerId) -> list[RunningGame]:

@@ -1,23 +1,24 @@
 """What the GM should look at, and his rulings on battles and armies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from pbem.errors import Refused
 from pbem.games.contract import PlayerId, RoundAction
-from pbem.games.sang.admin.membership import read_army
-from pbem.games.sang.disputes import decide
+from pbem.games.sang.admin.membership import cancel_nmrs, read_army
+from pbem.games.sang.disputes import appeal_of, decide, versions_of
+from pbem.games.sang.letters.notices import appeal_for_gm, testimony
 from pbem.games.sang.letters.receipts import army_of
 from pbem.games.sang.orders.battle_report import cast_of, report_of
 from pbem.games.sang.orders.passages import passages
-from pbem.games.sang.report.score_explanation import outcome, summary
-from pbem.games.sang.state import CHALLENGE, Meeting, Order, Report, SangRound, State
+from pbem.games.sang.report.score_explanation import outcome
+from pbem.games.sang.state import Meeting, Order, Report, SangRound, State
 from pbem.lines import Line
 from pbem.parsing.names import Names
 from pbem.text import Moment, Text, Words, _, one_of
 
-_WITH_ISSUE = re.compile(r"(.*?)\s*#\s*(\d{1,6})")
+_NUMBERED = re.compile(r"(?i)(.{1,200}?)[\s,]*(#|\b(?:round|runde|ronde|tour))\s*(\d{1,6})")
 
 
 def actions() -> list[RoundAction[State, Order]]:
@@ -35,6 +36,13 @@ def actions() -> list[RoundAction[State, Order]]:
             _("Settles a player's battle with your own report, written as he would write it."),
             ("player", "text"),
             _verdict,
+        ),
+        RoundAction(
+            "postpone",
+            ("vertagen", "postpone", "ajourner"),
+            _("Postpones a player's battle: no NMR, and it scores once it is reported."),
+            ("player",),
+            _postpone,
         ),
         RoundAction(
             "rearm",
@@ -56,8 +64,24 @@ def concerns(round_: SangRound, now: datetime) -> list[Words]:
             **state.names(meeting),
             issue=meeting.issue or round_.issue,
         )
-        found += [dispute, *_testimony(round_, meeting)]
-    for meeting in state.current.pairings:
+        found += [dispute, *testimony(round_, meeting)]
+    for meeting in state.battles():
+        for player in meeting.seats.values():
+            filed = appeal_of(round_.orders, meeting, player)
+            if filed and meeting.ending != "disputed":
+                found += appeal_for_gm(round_, meeting, player, filed)
+    for old in state.tournaments()[:-1]:
+        for meeting in old.undecided:
+            if meeting.is_open and decide(state, round_.orders, meeting).ending == "postponed":
+                waits = _(
+                    "Tournament {number} has no winner until {a} and {b} report their postponed "
+                    "battle of issue {issue}, or you give a “VERDICT”.",
+                    number=old.number,
+                    **state.names(meeting),
+                    issue=meeting.issue or round_.issue,
+                )
+                found.append(waits)
+    for meeting in (one for one in state.battles() if one.is_open):
         decision = decide(state, round_.orders, meeting)
         if decision.objector:
             late = _(
@@ -65,7 +89,7 @@ def concerns(round_: SangRound, now: datetime) -> list[Words]:
                 "you rule otherwise.",
                 name=state.players[decision.objector].name,
             )
-            found += [late, *_testimony(round_, meeting)]
+            found += [late, *testimony(round_, meeting)]
         elif decision.stands_at and now < decision.stands_at:
             pending = _(
                 "The report of {a} against {b} can be challenged until {moment}.",
@@ -80,31 +104,15 @@ def _disputes(round_: SangRound) -> list[Meeting]:
     """The disputed battles that wait for a ruling, the oldest first."""
     state = round_.state
     earlier = [m for one in state.tournaments() for m in one.disputes if not m.ruling]
-    pairings = state.current.pairings
-    return earlier + [m for m in pairings if decide(state, round_.orders, m).ending == "disputed"]
-
-
-def _versions(round_: SangRound, meeting: Meeting) -> dict[PlayerId, Report]:
-    if meeting.ending != "open":
-        return meeting.versions
-    unruled = meeting.model_copy(update={"ruling": None})
-    return decide(round_.state, round_.orders, unruled).versions
-
-
-def _testimony(round_: SangRound, meeting: Meeting) -> Iterator[Text]:
-    names = round_.state.names(meeting)
-    for player, report in _versions(round_, meeting).items():
-        name = names[meeting.seat_of(player)]
-        yield _("According to {name}: {report}", name=name, report=summary(report, names))
-    for seat, player in meeting.seats.items():
-        filed = round_.orders.get(player, {}).get(CHALLENGE)
-        if meeting.ending == "open" and filed and filed.order.reason:
-            yield _("{name} objects: “{reason}”", name=names[seat], reason=filed.order.reason)
+    open_ = [meeting for meeting in state.battles() if meeting.is_open]
+    return earlier + [m for m in open_ if decide(state, round_.orders, m).ending == "disputed"]
 
 
 def _uphold(round_: SangRound, values: Sequence[str]) -> Text:
-    player, meeting = _battle_of(round_, values[0])
-    report = _versions(round_, meeting).get(player)
+    player, battles = _battles_named(round_, values[0])
+    reported = [one for one in battles if player in versions_of(round_.orders, one)]
+    meeting = _only(round_, player, _waiting(round_, battles) or _likeliest(reported or battles))
+    report = versions_of(round_.orders, meeting).get(player)
     if report is None:
         name = round_.state.players[player].name
         raise Refused(
@@ -115,7 +123,8 @@ def _uphold(round_: SangRound, values: Sequence[str]) -> Text:
 
 def _verdict(round_: SangRound, values: Sequence[str]) -> Text:
     who, text = values
-    player, meeting = _battle_of(round_, who)
+    player, battles = _battles_named(round_, who)
+    meeting = _only(round_, player, _waiting(round_, battles) or _likeliest(battles))
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"))]
     first, *more = passages(lines, cast_of(round_.state, player, meeting.opponent(player)))
     if more:
@@ -124,11 +133,31 @@ def _verdict(round_: SangRound, values: Sequence[str]) -> Text:
 
 
 def _ruled(round_: SangRound, meeting: Meeting, report: Report) -> Text:
+    cancel_nmrs(round_.state, meeting, meeting.seats[report.absent] if report.absent else None)
     meeting.ruling = report
     return _(
         "The GM ruled on a battle of issue {issue}. {outcome}",
         issue=meeting.issue or round_.issue,
         outcome=outcome(report, round_.state.names(meeting)),
+    )
+
+
+def _postpone(round_: SangRound, values: Sequence[str]) -> Text:
+    """It sets aside whatever was reported, ruled or scored."""
+    player, battles = _battles_named(round_, values[0])
+    own = [one for one in battles if one.ending == "open"]
+    waiting = [one for one in _waiting(round_, battles) if one not in own]
+    meeting = _only(round_, player, waiting + own or battles)
+    cancel_nmrs(round_.state, meeting, None)
+    meeting.postponements += 1
+    meeting.issue = meeting.issue or round_.issue
+    meeting.ending = "open" if meeting.ending == "open" else "postponed"
+    meeting.ruling = meeting.victor = meeting.reporter = meeting.stands_at = None
+    meeting.points, meeting.versions, meeting.excused, meeting.ruled = {}, {}, [], False
+    return _(
+        "The GM postponed the battle of {a} and {b} in round {round}.",
+        **round_.state.names(meeting),
+        round=meeting.round,
     )
 
 
@@ -140,31 +169,44 @@ def _rearm(round_: SangRound, values: Sequence[str]) -> Text:
     return _("The GM corrected an army. {army}", army=army_of(player))
 
 
-def _battle_of(round_: SangRound, who: str) -> tuple[PlayerId, Meeting]:
-    """His one dispute, or else this round's battle. "Anne #3" means that of issue 3."""
-    state, numbered = round_.state, _WITH_ISSUE.fullmatch(who)
+def _battles_named(round_: SangRound, who: str) -> tuple[PlayerId, list[Meeting]]:
+    """The player and his battles. "Anne round 2" keeps those of a round, "Anne #3" of an issue."""
+    state, numbered = round_.state, _NUMBERED.fullmatch(who)
     if numbered and any(player.name == who for player in state.players.values()):
         numbered = None
     player = _find(state, numbered[1] if numbered else who)
-    name = state.players[player].name
-    his = {
-        meeting.issue or round_.issue: meeting
-        for tournament in state.tournaments()
-        for meeting in (*tournament.disputes, *tournament.pairings)
-        if meeting.b and player in (meeting.a, meeting.b)
-    }
-    if numbered:
-        issues = [issue for issue in his if issue == int(numbered[2])]
-    else:
-        waiting = _disputes(round_)
-        issues = [issue for issue, meeting in his.items() if meeting in waiting]
-        issues = issues or [issue for issue, meeting in his.items() if meeting.ruling] or [*his]
-    if not issues:
-        raise Refused(_("{name} has no such battle that is open or disputed.", name=name))
-    if len(issues) > 1:
-        choices = one_of(f"{name} #{issue}" for issue in issues)
+    battles = state.battles_of(player)
+    if numbered and numbered[2] == "#":
+        battles = [m for m in battles if (m.issue or round_.issue) == int(numbered[3])]
+    elif numbered:
+        battles = [m for m in battles if m.round == int(numbered[3])]
+    if not battles:
+        name = state.players[player].name
+        raise Refused(_("{name} has no such battle on which you can still rule.", name=name))
+    return player, battles
+
+
+def _waiting(round_: SangRound, battles: list[Meeting]) -> list[Meeting]:
+    """Those that are disputed, or challenged after their issue."""
+    disputes = _disputes(round_)
+    return [
+        meeting
+        for meeting in battles
+        if meeting in disputes
+        or any(appeal_of(round_.orders, meeting, player) for player in meeting.seats.values())
+    ]
+
+
+def _likeliest(battles: list[Meeting]) -> list[Meeting]:
+    return [m for m in battles if m.ruling] or [m for m in battles if m.is_open] or battles
+
+
+def _only(round_: SangRound, player: PlayerId, battles: list[Meeting]) -> Meeting:
+    if len(battles) > 1:
+        name = round_.state.players[player].name
+        choices = one_of(f"{name} #{meeting.issue or round_.issue}" for meeting in battles)
         raise Refused(_("Which issue's battle do you mean? Write {choices}.", choices=choices))
-    return player, his[issues[0]]
+    return battles[0]
 
 
 def _find(state: State, who: str) -> PlayerId:

@@ -9,7 +9,7 @@ from pbem.games.dice import Dice
 from pbem.games.roster_values import LONGEST_NAME, is_printable, tidy, whole_number, whole_or_half
 from pbem.games.sang.battle import Army, army_fault
 from pbem.games.sang.pairing import drawn
-from pbem.games.sang.settings import Settings
+from pbem.games.sang.settings import MOST_PLAYERS, Settings
 from pbem.games.sang.state import Draw, Meeting, Player, State
 from pbem.text import Text, _
 
@@ -64,6 +64,27 @@ def pardon(state: State, player: PlayerId, settings: Settings) -> None:
         # Until a round has been played, the last tournament's NMRs can still be cancelled.
         since=state.period if state.current.played else state.period - 1,
     )
+    # A later ruling on that battle must neither cancel a second NMR nor give this one again.
+    for meeting in [m for m in state.battles_of(player) if player in (m.nmrs or ())][-1:]:
+        meeting.nmrs = [other for other in meeting.nmrs or () if other != player]
+        meeting.excused.append(player)
+
+
+def cancel_nmrs(state: State, meeting: Meeting, absent: PlayerId | None) -> None:
+    """Cancels the NMRs for a battle, but not that of `absent`, and the expulsions they caused."""
+    if meeting.is_open:
+        return
+    number, given = state.tournament_of(meeting).number, meeting.nmrs
+    if given is None:
+        missed = meeting.ending in ("unreported", "walkover")
+        given = [one for one in meeting.seats.values() if missed and one not in meeting.points]
+    meeting.nmrs = [player for player in given if player == absent]
+    for holder in (state.players[player] for player in given if player != absent):
+        if number in holder.nmrs:
+            holder.nmrs.remove(number)
+            expelled = holder.left == "expelled" and holder.left_in == number
+            if expelled and len(state.active) < MOST_PLAYERS:
+                holder.left, holder.left_in = None, 0
 
 
 def read_army(row: Mapping[str, str], owner: str) -> tuple[str, Army]:

@@ -5,7 +5,7 @@ from pbem.games.sang.settings import Terms
 from pbem.text import Words, _
 
 
-def form_lines(opponent: Words, terms: Terms) -> list[Words]:
+def form_lines(opponent: Words, terms: Terms, round_: int | None = None) -> list[Words]:
     """The form's lines. The grammar reads them in every language, and skips what is in brackets."""
     army: list[Words] = [
         _("EE lost:"),
@@ -17,7 +17,9 @@ def form_lines(opponent: Words, terms: Terms) -> list[Words]:
         *([_("Flank marches not arrived (EE, bases):")] if terms.flank_marches else []),
     ]
     return [
-        _("RESULT against {opponent}", opponent=opponent),
+        _("RESULT against {opponent}, round {round}", opponent=opponent, round=round_)
+        if round_
+        else _("RESULT against {opponent}", opponent=opponent),
         _("Winner (me, opponent, draw):"),
         _("MY ARMY"),
         *army,
@@ -99,6 +101,10 @@ def rules(terms: Terms) -> list[Block]:
         _(
             "Without a report, both players get an NMR. If one stays away, only he does, and the "
             "other scores 150. The third NMR in a tournament expels."
+        ),
+        _(
+            "The GM has the last word on every battle, also after its issue. If he postpones one, "
+            "it brings no NMR, and scores once it is reported."
         ),
         _("Ties are settled by battle points, victories, the direct meeting, then the lot."),
     ]

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
-from pbem.document import Block, Form, Paragraph, Quote, Specimen
-from pbem.games.contract import Notice, PlayerId
+from pbem.document import Block, Form, Paragraph, Specimen
+from pbem.games.contract import Filed, Notice, PlayerId
 from pbem.games.nmr_policy import NMR_LIMIT
-from pbem.games.sang.disputes import Decision, decision_for
+from pbem.games.sang.disputes import Decision, appeal_of, decide, first_sent
 from pbem.games.sang.letters import manual
 from pbem.games.sang.report.score_explanation import outcome, score_tables
 from pbem.games.sang.scoring import BYE, plain
 from pbem.games.sang.settings import Terms
 from pbem.games.sang.standings import table
-from pbem.games.sang.state import Meeting, Order, Player, Points, SangRound, State
+from pbem.games.sang.state import Meeting, Order, Player, Points, Report, SangRound, State
 from pbem.games.sang.turn import earned
 from pbem.text import Moment, Text, Words, _
 
@@ -22,9 +23,16 @@ def _say(*sentences: Words) -> list[Block]:
 
 
 def describe(round_: SangRound, player: PlayerId, order: Order, terms: Terms) -> list[Block]:
-    if order.challenges:
-        return _say(_("You challenge your opponent's report."))
-    blocks = _say(_("Your report, as understood:")) + _shown(round_.state, player, order, terms)
+    meeting = round_.state.battle_for(player, order)
+    if meeting is None:
+        return _say(_("The GM has postponed that battle since, so this no longer counts."))
+    blocks = which_battle(round_.state, meeting, player)
+    if order.challenges and not meeting.is_open:
+        return blocks + _say(_("You challenge its result."))
+    if order.challenges or not order.report:
+        return blocks + _say(_("You challenge your opponent's report."))
+    blocks += _say(_("Your report, as understood:"))
+    blocks += shown(round_.state, meeting, order.report, terms)
     battle = order.report.battle
     if battle and any(side.ee_lost and not side.lost.elements for side in (battle.a, battle.b)):
         warning = _(
@@ -40,20 +48,22 @@ def receipt(
 ) -> list[Block]:
     """If the report that stands has just been shown with its score, it is not shown again."""
     blocks = [block for order in orders for block in describe(round_, player, order, terms)]
-    decision = decision_for(round_, player)
-    if any(order.report == decision.report and not order.challenges for order in orders):
-        return blocks + _say(_what_happens_next(decision))
-    if orders and decision.ending == "unreported":
-        return blocks  # his report came late, and a blank form would not help
-    return blocks + standing(round_, player, terms)
+    return blocks + standing(round_, player, terms, orders)
 
 
-def _shown(state: State, player: PlayerId, order: Order, terms: Terms) -> list[Block]:
+def which_battle(state: State, meeting: Meeting, player: PlayerId) -> list[Block]:
+    """Names the battle, unless it is this round's and he has no other."""
+    if meeting.key is None and len(state.open_battles(player)) == 1:
+        return []
+    name = state.opponent_name(meeting, player)
+    return _say(_("Your battle of round {round} with {name}:", round=meeting.round, name=name))
+
+
+def shown(state: State, meeting: Meeting, report: Report, terms: Terms) -> list[Block]:
     """The report in blocks that are marked as ours, so a reply that quotes them files nothing."""
-    meeting = state.pairing_of(player)
-    assert meeting, "only a paired player can order"
-    names, battle = state.names(meeting), order.report.battle
-    blocks: list[Block] = [Specimen(lines=[outcome(order.report, names)])]
+    terms = state.tournament_of(meeting).terms or terms
+    names, battle = state.names(meeting), report.battle
+    blocks: list[Block] = [Specimen(lines=[outcome(report, names)])]
     blocks += score_tables(battle, names, terms) if battle else []
     for seat, name in names.items():
         # This can be right, as some elements count as no EE.
@@ -61,25 +71,6 @@ def _shown(state: State, player: PlayerId, order: Order, terms: Terms) -> list[B
             odd = _("Please check: {name} lost very many elements for so few EE.", name=name)
             blocks += _say(odd)
     return blocks
-
-
-def copy_for_opponent(
-    round_: SangRound, player: PlayerId, order: Order, terms: Terms
-) -> list[Notice]:
-    state, opponent = round_.state, round_.state.opponent_of(player)
-    if opponent is None or state.players[opponent].left:
-        return []
-    name, decision = state.players[player].name, decision_for(round_, player)
-    next_step = _say(_what_happens_next(decision))
-    if order.challenges:
-        body = _say(_("{name} challenges your report.", name=name))
-        body += [Quote(text=order.reason, by=name)] if order.reason else []
-        return [Notice(opponent, _("Your report is challenged"), body + next_step)]
-    body = _say(_("{name} has sent this report:", name=name))
-    body += _shown(state, player, order, terms) + next_step
-    if decision.versions.get(opponent) != order.report:
-        body += manual.answers()
-    return [Notice(opponent, _("Your opponent's report"), body)]
 
 
 def pairing_notices(state: State, meetings: list[Meeting], terms: Terms) -> list[Notice]:
@@ -91,32 +82,94 @@ def pairing_notices(state: State, meetings: list[Meeting], terms: Terms) -> list
     ]
 
 
-def standing(round_: SangRound, player: PlayerId, terms: Terms) -> list[Block]:
-    state, decision = round_.state, decision_for(round_, player)
-    meeting, report = state.pairing_of(player), decision.report
-    if meeting is None or meeting.b is None:
-        return _say(_idle(state, meeting))
-    if decision.ending == "unreported":
-        return _to_fight(state, meeting, player, terms)
-    next_step = _say(_what_happens_next(decision))
-    if report is None:
+def standing(
+    round_: SangRound, player: PlayerId, terms: Terms, described: Sequence[Order] = ()
+) -> list[Block]:
+    """This round's battle, his postponed ones, and what he has put before the GM."""
+    state, own = round_.state, round_.state.pairing_of(player)
+    blocks = [] if own and own.b else _say(_idle(state, own))
+    for meeting in reversed(state.battles_of(player)):
+        his = [order for order in described if order.about == meeting.key]
+        if meeting.is_open:
+            news = of_open_battle(round_, meeting, player, terms, his)
+        elif filed := appeal_of(round_.orders, meeting, player):
+            news = _say(*appeal_stands(meeting, filed))
+        else:
+            news = _say(_("The result that was printed stands.")) if his else []
+        # Right below the description of an order, its battle need not be named again.
+        named = not news or (his and not blocks and len(described) == 1)
+        blocks += news if named else which_battle(state, meeting, player) + news
+    return blocks
+
+
+def of_open_battle(
+    round_: SangRound,
+    meeting: Meeting,
+    player: PlayerId,
+    terms: Terms,
+    described: Sequence[Order] = (),
+) -> list[Block]:
+    state, decision = round_.state, decide(round_.state, round_.orders, meeting)
+    report, terms = decision.report, state.tournament_of(meeting).terms or terms
+    if decision.ending in ("unreported", "postponed"):
+        # If his report came late, a blank form would not help.
+        return [] if described else _to_fight(state, meeting, player, terms)
+    next_step = _say(what_happens_next(decision))
+    if report is None or any(one.report == report and not one.challenges for one in described):
         return next_step
-    names = state.names(meeting)
+    return [scored(state, meeting, report, terms), *next_step]
+
+
+def scored(state: State, meeting: Meeting, report: Report, terms: Terms) -> Specimen:
+    names, terms = state.names(meeting), state.tournament_of(meeting).terms or terms
     lines: list[Words] = [outcome(report, names)]
     if report.battle:
         lines += [points_of(names[seat], earned(report.battle, seat, terms)) for seat in names]
-    return [Specimen(lines=lines), *next_step]
+    return Specimen(lines=lines)
+
+
+def appeal_stands(meeting: Meeting, filed: Filed[Order]) -> list[Text]:
+    if meeting.ending == "disputed":
+        return [_("The battle is disputed already. The GM has been told, and will rule on it.")]
+    told = _(
+        "An issue has printed this battle, so only the GM can change its result. He has been "
+        "told. It stands unless he rules otherwise, and then both players will hear."
+    )
+    return [told, *timing(meeting.stands_at, filed)]
+
+
+def timing(stands_at: datetime | None, filed: Filed[Order]) -> list[Text]:
+    if stands_at is None:
+        return []
+    if filed.order.in_dispute or first_sent(filed) <= stands_at:
+        return [_("The challenge came within the 48 hours.")]
+    return [_("The challenge came after the 48 hours.")]
 
 
 def owed(round_: SangRound, player: PlayerId) -> list[Words]:
-    opponent = round_.state.opponent_of(player)
-    if not opponent or decision_for(round_, player).ending != "unreported":
-        return []
-    return [_("The report of your battle with {name}", name=round_.state.players[opponent].name)]
+    state = round_.state
+    debts: list[Words] = []
+    for meeting in reversed(state.open_battles(player)):
+        name = state.opponent_name(meeting, player)
+        ending = decide(state, round_.orders, meeting).ending
+        if ending == "unreported":
+            debts.append(_("The report of your battle with {name}", name=name))
+        elif ending == "postponed" and meeting.ending == "postponed":
+            later = _(
+                "The report of your postponed battle of round {round} with {name}, if you have "
+                "fought it by then (it brings no NMR)",
+                round=meeting.round,
+                name=name,
+            )
+            debts.append(later)
+    return debts
 
 
 def misses(round_: SangRound, player: PlayerId) -> bool:
-    return player in decision_for(round_, player).at_fault and player in round_.state.active
+    state = round_.state
+    his = (m for m in state.open_battles(player) if state.tournament_of(m) is state.current)
+    at_fault = any(player in decide(state, round_.orders, meeting).at_fault for meeting in his)
+    return at_fault and player in state.active
 
 
 def profile(state: State, player: PlayerId) -> list[Block]:
@@ -154,6 +207,12 @@ def _to_fight(state: State, meeting: Meeting, player: PlayerId, terms: Terms) ->
         rounds=terms.rounds,
         name=opponent.name,
     )
+    if meeting.postponements:
+        news = _(
+            "The GM has postponed this battle. It brings no NMR, and scores in the issue after "
+            "one of you reports it. Name your opponent in every report until then."
+        )
+    is_only = meeting.key is None and len(state.open_battles(player)) == 1
     advice = _(
         "One of you reports. Copy this form to the top of your reply and fill it in there: "
         "quoted text never counts. An empty line means none."
@@ -165,7 +224,7 @@ def _to_fight(state: State, meeting: Meeting, player: PlayerId, terms: Terms) ->
         Paragraph(text=_("To arrange the battle, reply like this, and we pass your text on:")),
         Specimen(lines=[_("TO {name}: your text", name=addressee)]),
         Paragraph(text=advice),
-        Form(lines=manual.form_lines(opponent.name, terms)),
+        Form(lines=manual.form_lines(opponent.name, terms, None if is_only else meeting.round)),
     ]
 
 
@@ -193,7 +252,7 @@ def points_of(name: str, points: Points) -> Text:
     )
 
 
-def _what_happens_next(decision: Decision) -> Text:
+def what_happens_next(decision: Decision) -> Text:
     if decision.ruled:
         return _("That is the GM's ruling.")
     if decision.ending == "disputed":

@@ -3,17 +3,19 @@
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from itertools import accumulate
 
-from pbem.document import Block, Bullets, Paragraph
+from pbem.document import Block, Bullets, Paragraph, Specimen
 from pbem.games.contract import Finding, PlayerId
-from pbem.games.sang.disputes import decision_for, first_sent
+from pbem.games.sang.disputes import appeal_of, decide, first_sent, printed, sent_for
+from pbem.games.sang.orders import battle_choice
 from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
 from pbem.games.sang.orders.challenges import Reason, agrees, challenge_in, reason_in
 from pbem.games.sang.orders.passages import Passage, announces, passages
-from pbem.games.sang.orders.tokens import NOBODY, Cast, each_token, may_have_noun, of_kind, tokenise
+from pbem.games.sang.orders.tokens import NOBODY, each_token, may_have_noun, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
-from pbem.games.sang.state import CHALLENGE, REPORT, Order, Report, SangRound
+from pbem.games.sang.state import REPORT, Meeting, Order, Report, SangRound
 from pbem.lines import Line, Origin
 from pbem.parsing.tokens import has_digit
 from pbem.text import Text, Words, _
@@ -21,6 +23,7 @@ from pbem.text import Text, Words, _
 _MOST_READ, _LINE_COST = 60_000, 20  # characters read, and what each line counts on top
 _MOST_REPORTS = 4
 LABEL = _("a battle report")
+_RULED = _("The GM has ruled on this battle, and only he can change that.")
 
 
 def claim(
@@ -29,24 +32,40 @@ def claim(
     new = readable(lines, Origin.NEW)
     challenges = {line.number for line in new if challenge_in(line.text) is not None}
     agreements = frozenset(line.number for line in new if agrees(line.text))
-    answers, opponent = challenges | agreements, round_.state.opponent_of(player)
-    cast = cast_of(round_.state, player, opponent)
-    found = list(passages([line for line in new if line.number not in answers], cast))
-    findings = _reported(round_, player, [one for one in found if one.is_report][:_MOST_REPORTS])
-    filed = round_.orders.get(opponent, {}).get(REPORT) if opponent else None
-    theirs = filed.order.report if filed else None
+    rest = [line for line in new if line.number not in challenges | agreements]
+    state = round_.state
+
+    @cache
+    def read_against(opponent: PlayerId | None) -> list[Passage]:
+        return list(passages(rest, cast_of(state, player, opponent)))
+
+    found = read_against(state.opponent_of(player))
+    findings: list[Finding[Order]] = []
+    by_battle: dict[str | None, tuple[Meeting, list[Passage]]] = {}
+    for passage in [one for one in found if one.is_report][:_MOST_REPORTS]:
+        texts = [line.text for line in rest if line.number in passage.lines]
+        battles = battle_choice.for_report(round_, player, texts)
+        if len(battles) != 1:
+            findings.append(_which_report(round_, player, passage.lines, battles))
+            continue
+        [meeting] = battles
+        again = (one for one in read_against(meeting.opponent(player)) if one.lines & passage.lines)
+        by_battle.setdefault(meeting.key, (meeting, []))[1].append(next(again, passage))
+    for meeting, his in by_battle.values():
+        findings += _reported(round_, player, meeting, his, arrived)
     if challenges:
-        findings.append(_challenge(reason_in(new), theirs, cast))
-    elif agreements and theirs and not findings:
-        order = Order(report=theirs)
-        findings.append(Finding(agreements, _("agreement with a report"), {REPORT: order}))
-    elif not findings and (hint := next(filter(_may_be_report, found), None)):
+        findings.append(_challenge(round_, player, reason_in(new), arrived))
+    elif agreements and not findings:
+        findings += _agreement(round_, player, agreements, rest)
+    if not findings and (hint := next(filter(_may_be_report, found), None)):
         advice = _("If this is meant as your report, please use the form, with its first line.")
-        findings.append(_unused(hint.lines, LABEL, advice, tried=True))
-    if findings and (obstacle := _obstacle(round_, player)):
+        hinted = _unused(hint.lines, LABEL, advice, tried=True)
+        findings.append(hinted if state.open_battles(player) else _unpaired(hint.lines))
+    if findings and state.players[player].left:
         numbers = {number for finding in findings for number in finding.lines}
-        return [_unused(numbers, findings[0].label, obstacle)]
-    return [_in_context(round_, player, finding) for finding in findings]
+        gone = _("You are no longer in this tournament, so this does not count.")
+        return [_unused(numbers, findings[0].label, gone)]
+    return findings
 
 
 def readable(lines: Sequence[Line], origin: Origin) -> list[Line]:
@@ -83,21 +102,37 @@ def _unused(
     return Finding(numbers, label, problem=problem, tried=tried, named=named, unread=numbers)
 
 
-def _obstacle(round_: SangRound, player: PlayerId) -> Text | None:
-    meeting = round_.state.pairing_of(player)
-    if round_.state.players[player].left:
-        return _("You are no longer in this tournament, so this does not count.")
-    if meeting is None or meeting.b is None:
-        return _("No battle was paired for you in this round, so there is nothing to report.")
+def _unpaired(lines: Set[int]) -> Finding[Order]:
+    problem = _("No battle was paired for you in this round, so there is nothing to report.")
+    return _unused(lines, LABEL, problem)
+
+
+def _which_report(
+    round_: SangRound, player: PlayerId, lines: Set[int], battles: Sequence[Meeting]
+) -> Finding[Order]:
+    if not battles:
+        return _unpaired(lines)
+    question = _(
+        "You have several battles open. Which is this report for? Please send it again, with "
+        "one of these as its first line:"
+    )
+    choices: list[Words] = [
+        _(
+            "RESULT against {opponent}, round {round}",
+            opponent=round_.state.opponent_name(meeting, player),
+            round=meeting.round,
+        )
+        for meeting in battles
+    ]
+    details = [Specimen(lines=choices)]
+    return Finding(frozenset(lines), LABEL, problem=question, details=details, tried=True)
+
+
+def _reported(
+    round_: SangRound, player: PlayerId, meeting: Meeting, found: list[Passage], arrived: datetime
+) -> list[Finding[Order]]:
     if meeting.ruling:
-        return _("The GM has ruled on this battle, and only he can change that.")
-    return None
-
-
-def _reported(round_: SangRound, player: PlayerId, found: list[Passage]) -> list[Finding[Order]]:
-    meeting = round_.state.pairing_of(player)
-    if not (meeting and meeting.b):
-        return [_finding([passage]) for passage in found]
+        return [_unused(_finding(found).lines, LABEL, _RULED)]
     good: dict[Report, list[Passage]] = {}
     refusals = []
     for passage in found:
@@ -105,11 +140,14 @@ def _reported(round_: SangRound, player: PlayerId, found: list[Passage]) -> list
             good.setdefault(report_of(passage, round_.state, meeting, player), []).append(passage)
         except BadReport as bad:
             refusals.append(_refused(_finding([passage]), bad.reasons))
-    findings = [replace(_finding(good[one]), orders={REPORT: Order(report=one)}) for one in good]
+    findings = [_filed(round_, player, meeting, _finding(good[r]), Order(report=r)) for r in good]
     if len(findings) > 1:
         twice = _("Your mail holds two different reports. Please send one.")
         return [_refused(replace(_finding(found), named=any(f.named for f in findings)), [twice])]
-    return findings + refusals
+    if battle_choice.is_live(meeting, arrived):
+        return findings + refusals
+    # In another of his tournaments, that name may be this round's opponent.
+    return [replace(finding, named=False) for finding in findings + refusals]
 
 
 def _finding(found: Sequence[Passage]) -> Finding[Order]:
@@ -136,28 +174,69 @@ def _may_be_report(passage: Passage) -> bool:
     return absent or any("ee" in one.counts for one in passage.said.accounts.values())
 
 
-def _challenge(reason: Reason, theirs: Report | None, cast: Cast) -> Finding[Order]:
-    label = _("a challenge")
-    sides = of_kind(tokenise(reason.text, cast), Kind.SIDE)
+def _challenge(
+    round_: SangRound, player: PlayerId, reason: Reason, arrived: datetime
+) -> Finding[Order]:
+    state, label = round_.state, _("a challenge")
+    battles = battle_choice.for_challenge(round_, player, reason.text, arrived)
+    opponent = battles[-1].opponent(player) if battles else state.opponent_of(player)
+    sides = of_kind(tokenise(reason.text, cast_of(state, player, opponent)), Kind.SIDE)
     named = any(not side.mine and not side.pronoun for side in sides)
-    if theirs is None:
-        problem = _(
-            "Your opponent has sent no report in this round, so there is nothing to challenge. "
-            "A result that an issue has printed stands."
-        )
+    if len(battles) > 1:
+        question = _("Which battle do you challenge? Please write again, in one of these ways:")
+        choices: list[Words] = [
+            _("CHALLENGE {battle}: your reason", battle=_called(round_, player, meeting))
+            for meeting in battles
+        ]
+        asked = _unused(reason.lines, label, question, named=named)
+        return replace(asked, details=[Specimen(lines=choices)])
+    theirs = battle_choice.their_report(round_, battles[0], player) if battles else None
+    if not battles or (battles[0].is_open and theirs is None):
+        problem = _("Your opponent has sent no report yet, so there is nothing to challenge.")
         return _unused(reason.lines, label, problem, named=named)
+    finding: Finding[Order] = Finding(reason.lines, label, named=named, unread=reason.cut)
     order = Order(report=theirs, challenges=True, reason=reason.text)
-    return Finding(reason.lines, label, {CHALLENGE: order}, named=named, unread=reason.cut)
+    return _filed(round_, player, battles[0], finding, order)
 
 
-def _in_context(round_: SangRound, player: PlayerId, finding: Finding[Order]) -> Finding[Order]:
+def _agreement(
+    round_: SangRound, player: PlayerId, lines: frozenset[int], rest: Sequence[Line]
+) -> list[Finding[Order]]:
+    label = _("agreement with a report")
+    battles = battle_choice.for_agreement(round_, player, [line.text for line in rest])
+    if len(battles) > 1:
+        question = _(
+            "Which report do you accept? Please write again, with one of these on the next line:"
+        )
+        choices = Specimen(lines=[_called(round_, player, meeting) for meeting in battles])
+        return [Finding(lines, label, problem=question, details=[choices])]
+    orders = [
+        (m, Order(report=printed(m) or battle_choice.their_report(round_, m, player)))
+        for m in battles
+    ]
+    return [_filed(round_, player, m, Finding(lines, label), order) for m, order in orders]
+
+
+def _called(round_: SangRound, player: PlayerId, meeting: Meeting) -> str:
+    return f"{round_.state.opponent_name(meeting, player)} #{meeting.issue or round_.issue}"
+
+
+def _filed(
+    round_: SangRound, player: PlayerId, meeting: Meeting, finding: Finding[Order], order: Order
+) -> Finding[Order]:
     """Keeps what the replaced order had secured: its time of sending, and an open dispute."""
-    if not finding.orders:
-        return finding
-    [order], decision = finding.orders.values(), decision_for(round_, player)
-    earlier = None if order.challenges else round_.orders.get(player, {}).get(REPORT)
-    since = first_sent(earlier) if earlier and earlier.order.report == order.report else None
-    # If he changes a report that the opponent contradicted too late, the two are now in dispute.
-    yields = bool(earlier) and not since and decision.objector not in (None, player)
-    marks = {"in_dispute": decision.ending == "disputed" or yields, "since": since}
-    return replace(finding, orders={order.slot: order.model_copy(update=marks)})
+    if meeting.ruling:
+        return _unused(finding.lines, finding.label, _RULED)
+    if meeting.is_open:
+        decision = decide(round_.state, round_.orders, meeting)
+        earlier = None if order.challenges else sent_for(round_.orders, meeting, player).get(REPORT)
+        since = first_sent(earlier) if earlier and earlier.order.report == order.report else None
+        # If he changes a report that the opponent contradicted too late, the two are in dispute.
+        yields = bool(earlier) and not since and decision.objector not in (None, player)
+        in_dispute = decision.ending == "disputed" or yields
+    else:
+        earlier = appeal_of(round_.orders, meeting, player)
+        since, in_dispute = first_sent(earlier) if earlier else None, False
+    marks = {"in_dispute": in_dispute, "since": since, "about": meeting.key}
+    order = order.model_copy(update=marks)
+    return replace(finding, orders={order.slot: order})

@@ -8,13 +8,14 @@ from contextlib import suppress
 from itertools import islice
 
 from pbem.games.contract import Finding, PlayerId
+from pbem.games.sang.disputes import sent_for
 from pbem.games.sang.orders.battle_report import BadReport, cast_of, report_of
 from pbem.games.sang.orders.challenges import challenge_in
 from pbem.games.sang.orders.claims import LABEL, readable
 from pbem.games.sang.orders.passages import Passage, announces, names_opponent, passages
 from pbem.games.sang.orders.tokens import NOBODY, Cast, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
-from pbem.games.sang.state import CHALLENGE, REPORT, Order, SangRound
+from pbem.games.sang.state import CHALLENGE, REPORT, Meeting, Order, SangRound
 from pbem.lines import Line, Origin
 from pbem.marks import GUTTER
 from pbem.text import _
@@ -25,11 +26,15 @@ _MOST_SHOUTED = 500  # lines in capitals that are tried as a form's first
 
 
 def misplaced(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> list[Finding[Order]]:
-    meeting = round_.state.pairing_of(player)
-    if not (meeting and meeting.b) or meeting.ruling:
-        return []
-    cast = cast_of(round_.state, player, meeting.opponent(player))
-    sent = round_.orders.get(player, {})
+    battles = (m for m in reversed(round_.state.open_battles(player)) if not m.ruling)
+    return next(filter(None, (_of_battle(round_, player, lines, m) for m in battles)), [])
+
+
+def _of_battle(
+    round_: SangRound, player: PlayerId, lines: Sequence[Line], meeting: Meeting
+) -> list[Finding[Order]]:
+    opponent = meeting.opponent(player) or player
+    cast, sent = cast_of(round_.state, player, opponent), sent_for(round_.orders, meeting, player)
 
     def is_news(passage: Passage) -> bool:
         """It is none if it only repeats the report that he has sent."""
@@ -40,7 +45,7 @@ def misplaced(round_: SangRound, player: PlayerId, lines: Sequence[Line]) -> lis
 
     signature = readable(lines, Origin.SIGNATURE)
     typed = {n for p in passages(signature, cast) if _is_meant(p) and is_news(p) for n in p.lines}
-    if REPORT in round_.orders.get(meeting.opponent(player) or "", {}) and CHALLENGE not in sent:
+    if REPORT in sent_for(round_.orders, meeting, opponent) and CHALLENGE not in sent:
         shouted = (line for line in signature if line.text.strip()[:4].isupper())
         typed |= {line.number for line in shouted if challenge_in(line.text) is not None}
     if typed:

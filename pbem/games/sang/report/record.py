@@ -13,10 +13,8 @@ from pbem.games.sang.scoring import Score, plain
 from pbem.games.sang.settings import MOST_PLAYERS, Terms
 from pbem.games.sang.standings import Standing
 from pbem.games.sang.state import Points, SangRound, State
-from pbem.games.sang.turn import Inputs, Result, Results, play
+from pbem.games.sang.turn import VERSION, Inputs, Result, Results, play
 from pbem.text import _
-
-VERSION = 1
 
 
 def inputs_of(round_: SangRound, terms: Terms, excused: Set[PlayerId]) -> Inputs:
@@ -41,7 +39,7 @@ def inputs_of(round_: SangRound, terms: Terms, excused: Set[PlayerId]) -> Inputs
 def public_record(results: Results) -> Json:
     state, played = results.after, results.tournament
     return {
-        "version": VERSION,
+        "version": results.version,
         "inputs": results.inputs.model_dump(mode="json"),
         "tournament": played.number if played else None,
         "round": played.played if played else None,
@@ -68,7 +66,8 @@ def pairings(state: State) -> list[JsonValue]:
 
 
 def replay(record: Json, dice: Dice) -> Json:
-    if record.get("version") != VERSION:
+    version = record.get("version")
+    if not (isinstance(version, int) and 1 <= version <= VERSION):
         raise _damaged("version")
     try:
         inputs = Inputs.model_validate(record.get("inputs"))
@@ -76,7 +75,7 @@ def replay(record: Json, dice: Dice) -> Json:
         raise _damaged(".".join(["inputs", *map(str, error.errors()[0]["loc"])])) from None
     _check_pairings(inputs.standings)
     _check_reports(inputs)
-    return public_record(play(inputs, dice))
+    return public_record(play(inputs, dice, version))
 
 
 def _battle(state: State, result: Result) -> Json:

@@ -10,7 +10,7 @@ from pbem.games.sang.letters.receipts import place_in_table, points_of
 from pbem.games.sang.report.score_explanation import outcome, score_tables
 from pbem.games.sang.report.story import blood, bloodiest, crowning
 from pbem.games.sang.scoring import BYE, plain
-from pbem.games.sang.standings import Standing
+from pbem.games.sang.standings import Standing, table
 from pbem.games.sang.state import Meeting, Points, State
 from pbem.games.sang.turn import Result, Results
 from pbem.text import Text, Words, _
@@ -33,8 +33,11 @@ def section(results: Results) -> list[Block]:
         )
         own = [result for result in results.results if not result.overdue]
         blocks += [Heading(text=title), *_results(state, own), *_bloodiest(results)]
-    if overdue := [result for result in results.results if result.overdue]:
-        blocks += [Heading(text=_("Earlier disputes, now settled")), *_results(state, overdue)]
+    if settled := [result for result in results.results if result.was == "disputed"]:
+        blocks += [Heading(text=_("Earlier disputes, now settled")), *_results(state, settled)]
+    if earlier := [result for result in results.results if result.was not in ("open", "disputed")]:
+        title = _("Earlier battles, now scored or corrected")
+        blocks += [Heading(text=title), *_results(state, earlier)]
     for final in results.finals:
         title = _("Final table of tournament {number}", number=final.tournament.number)
         blocks += [Heading(text=title), _table(state, final.table)]
@@ -43,14 +46,20 @@ def section(results: Results) -> list[Block]:
     if results.nmrs:
         items: list[Words] = [_nmr(nmr) for nmr in results.nmrs.values()]
         blocks.append(Callout(title=_("Missing in action"), items=items))
+    waiting: list[Words] = [
+        _("{a} and {b}, from round {round}", **state.names(meeting), round=meeting.round)
+        for meeting in state.battles()
+        if meeting.ending == "postponed"
+    ]
+    if waiting:
+        blocks += [Heading(text=_("Postponed battles, still to be fought")), Bullets(items=waiting)]
     return blocks + _pairings(state)
 
 
 def pages(results: Results) -> Iterator[Page]:
     state = results.after
-    tables = {final.tournament.number: final.table for final in results.finals}
-    if results.tournament:
-        tables[results.tournament.number] = results.table
+    changed = {result.tournament.number: result.tournament for result in results.results}
+    tables = {number: table(state, tournament) for number, tournament in changed.items()}
     head: list[Words] = [_("Round"), _("Player"), _("Opponent"), _("Outcome"), _("Points")]
     for number, rows in tables.items():
         meetings = [r.meeting for r in results.results if r.tournament.number == number]
@@ -89,8 +98,8 @@ def _results(state: State, results: list[Result]) -> list[Block]:
             scores = plain(points.battle), plain(points.blood)
             rows.append([*sides, _ending(meeting, player), *scores])
     head: list[Words] = [_("Player"), _("Opponent"), _("Outcome"), _("Battle"), _("Blood")]
-    table = Table(head=head, rows=rows)
-    blocks: list[Block] = [Extra(rank=2, blocks=[table]) if len(rows) > _SHORT_TABLE else table]
+    listed = Table(head=head, rows=rows)
+    blocks: list[Block] = [Extra(rank=2, blocks=[listed]) if len(rows) > _SHORT_TABLE else listed]
     if notes := [_told(state, result) for result in results if result.meeting.ending == "disputed"]:
         blocks.append(Bullets(items=list(notes)))
     return blocks
@@ -101,6 +110,8 @@ def _ending(meeting: Meeting, player: PlayerId) -> Text:
         return _("victory") if meeting.victor == player else _("defeat")
     if meeting.ending == "walkover":
         return _("walkover") if player in meeting.points else _("stayed away")
+    if meeting.ending == "postponed":
+        return _("postponed")
     endings = {"fought": _("drawn battle"), "bye": _("bye"), "disputed": _("disputed")}
     return endings.get(meeting.ending, _("no report"))
 
@@ -114,6 +125,8 @@ def _told(state: State, result: Result) -> Text:
     a, b = names["a"], names["b"]
     if result.meeting.ending == "disputed":
         return _("{a} and {b} tell it differently, and score once the GM has ruled.", a=a, b=b)
+    if result.meeting.ending == "postponed":
+        return _("{a} and {b} will fight later, and score once they report.", a=a, b=b)
     if result.meeting.ending == "walkover":
         return _("{a} and {b} did not meet, as a player has left.", a=a, b=b)
     return _("Neither {a} nor {b} sent word from the field.", a=a, b=b)

@@ -22,6 +22,8 @@ def bloodiest(results: Results) -> Result | None:
 def crowning(state: State, final: Final) -> Text:
     if final.tournament.disputes:
         return _("Its winner will be named when the GM has ruled on every dispute.")
+    if final.tournament.undecided:
+        return _("Its winner will be named when every postponed battle is decided.")
     if final.winner is None:
         return _("Nobody is left on the field to claim it.")
     winner, row = state.players[final.winner], final.table[0]
