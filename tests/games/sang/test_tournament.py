@@ -259,6 +259,19 @@ def test_every_record_of_an_unruly_tournament_verifies_and_can_be_printed(seed):
         for meeting in (m for one in field.state.tournaments() for m in one.disputes):
             if chance.random() < 0.5:
                 field.rule("uphold", f"{meeting.a} #{meeting.issue}")
+        for meeting in field.state.battles():
+            battle = f"{meeting.a} #{meeting.issue or field.issue}"
+            if (luck := chance.random()) < 0.05:
+                field.rule("postpone", battle)
+            elif luck < 0.1:
+                field.rule("verdict", battle, chance.choice([WON, "RESULT: opponent absent"]))
+            elif luck < 0.2 or meeting.ending == "postponed":
+                field.send(meeting.b, f"RESULT round {meeting.round}\n{DRAWN}\n\nCHALLENGE")
+        field.concerns()
+        for player, slots in field.orders.items():
+            for filed in slots.values():
+                assert field.game.receipt(field.round, player, [filed.order])
+                field.game.notices(field.round, player, filed.order)
         if field.state.active and chance.random() < 0.3:
             gone = chance.choice(field.state.active)
             field.game.leave(field.state, gone)
