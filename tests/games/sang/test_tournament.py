@@ -258,7 +258,7 @@ def test_every_record_of_an_unruly_tournament_verifies_and_can_be_printed(seed):
                 field.send(b, chance.choice(["", "", "AGREED", "CHALLENGE", DRAWN]))
         for meeting in (m for one in field.state.tournaments() for m in one.disputes):
             if chance.random() < 0.5:
-                field.rule("uphold", f"{meeting.a} #{meeting.issue}")
+                field.rule("uphold", f"{min(meeting.versions)} #{meeting.issue}")
         for meeting in field.state.battles():
             battle = f"{meeting.a} #{meeting.issue or field.issue}"
             if (luck := chance.random()) < 0.05:

@@ -87,8 +87,10 @@ def standing(
 ) -> list[Block]:
     """This round's battle, his postponed ones, and what he has put before the GM."""
     state, own = round_.state, round_.state.pairing_of(player)
-    blocks = [] if own and own.b else _say(_idle(state, own))
-    for meeting in reversed(state.battles_of(player)):
+    blocks: list[Block] = []
+    first = [order.about for order in described]
+    newest_first = state.battles_of(player)[::-1]
+    for meeting in sorted(newest_first, key=lambda m: m.key not in first):
         his = [order for order in described if order.about == meeting.key]
         if meeting.is_open:
             news = of_open_battle(round_, meeting, player, terms, his)
@@ -97,9 +99,9 @@ def standing(
         else:
             news = _say(_("The result that was printed stands.")) if his else []
         # Right below the description of an order, its battle need not be named again.
-        named = not news or (his and not blocks and len(described) == 1)
+        named = not news or (his and len(described) == 1)
         blocks += news if named else which_battle(state, meeting, player) + news
-    return blocks
+    return blocks if own and own.b else blocks + _say(_idle(state, own))
 
 
 def of_open_battle(

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pbem.games.contract import PlayerId
 from pbem.games.sang.disputes import appeal_of, versions_of
+from pbem.games.sang.orders.passages import Passage
 from pbem.games.sang.orders.tokens import Cast, of_kind, tokenise
 from pbem.games.sang.orders.words import Kind
 from pbem.games.sang.state import Meeting, Report, SangRound
@@ -16,9 +17,13 @@ _LONGEST_HEAD = 120  # characters that may name the battle, as in "CHALLENGE Bob
 _MOST_LINES = 60
 
 
-def for_report(round_: SangRound, player: PlayerId, lines: Sequence[str]) -> list[Meeting]:
+def for_report(
+    round_: SangRound, player: PlayerId, passage: Passage, lines: Sequence[str]
+) -> list[Meeting]:
     """Several if he must be asked. A report of a battle that is scored must name it."""
     open_ = round_.state.open_battles(player)
+    if open_ == [round_.state.pairing_of(player)] and not (passage.stranger or passage.said.rounds):
+        return open_
     named = _named(round_, player, lines)
     found = [meeting for meeting in named if meeting.is_open] or named[-1:] or open_
     # Battles of two tournaments may have the same opponent and round. The newer is more urgent.

@@ -44,7 +44,7 @@ def claim(
     by_battle: dict[str | None, tuple[Meeting, list[Passage]]] = {}
     for passage in [one for one in found if one.is_report][:_MOST_REPORTS]:
         texts = [line.text for line in rest if line.number in passage.lines]
-        battles = battle_choice.for_report(round_, player, texts)
+        battles = battle_choice.for_report(round_, player, passage, texts)
         if len(battles) != 1:
             findings.append(_which_report(round_, player, passage.lines, battles))
             continue

@@ -75,11 +75,13 @@ def pages(results: Results) -> Iterator[Page]:
 def personal(results: Results) -> dict[PlayerId, list[Block]]:
     state = results.after
     news: dict[PlayerId, list[Words]] = {}
-    for result in results.results:
+    for result in sorted(results.results, key=lambda one: one.overdue):
         for player in result.meeting.seats.values():
             points = result.meeting.points.get(player, Points())
             scored = points_of(state.players[player].name, points)
-            news.setdefault(player, []).extend([_told(state, result), scored])
+            lines = news.setdefault(player, [])
+            lines += [_("From round {round}:", round=result.meeting.round)] * result.overdue
+            lines += [_told(state, result), *[scored] * (result.meeting.ending != "postponed")]
     for place, row in enumerate(results.table, 1):
         if row.player in news and not row.out:
             news[row.player].append(place_in_table(place, row.total))
