@@ -71,4 +71,5 @@ class Letter(BaseModel, frozen=True):
     record: str | None = None  # the stored record
     in_reply_to: str | None = None
     deadline: AwareDatetime | None = None  # the deadline that it names
+    asks: tuple[str, ...] | None = None  # the games whose order it asks for; unknown in format 1
     priority: Priority = Priority.ANSWER

@@ -270,6 +270,13 @@ class Game(ABC, Generic[C, S, O]):
     def describe(self, round_: Round[S, O], player: PlayerId, order: O) -> Sequence[Block]:
         """Repeats an order for his receipt, with any warning. A late one is not in `round_`."""
 
+    def following(self, state: S, player: PlayerId, earlier: O, later: O) -> O:
+        """What stands after two orders in one slot. Override it if one can build on the other.
+
+        The earlier may have been read last, as when it lay in the junk folder.
+        """
+        return later
+
     def notices(self, round_: Round[S, O], player: PlayerId, order: O) -> Sequence[Notice]:
         """Mail to other players about an order that was just filed, such as a copy of it."""
         return ()
@@ -298,6 +305,10 @@ class Game(ABC, Generic[C, S, O]):
     @abstractmethod
     def misses(self, round_: Round[S, O], player: PlayerId) -> bool:
         """Whether closing now would give him an NMR, unless he is excused."""
+
+    def period(self, state: S) -> int | None:
+        """The number of the season or tournament, from 1. A failed try spares him twice in each."""
+        return None
 
     def concerns(self, round_: Round[S, O], now: datetime) -> Sequence[Words]:
         """Disputes and the like, which a GM should see before he approves."""

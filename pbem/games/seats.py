@@ -98,6 +98,9 @@ class SeatedGame(Game[C, S, O]):
     def players(self, state: S) -> Mapping[PlayerId, bool]:
         return {player: holder.active for player, holder in state.seats.items()}
 
+    def period(self, state: S) -> int | None:
+        return state.period
+
     def leave(self, state: S, player: PlayerId) -> None:
         if state.holder(player).active:
             state.vacate(player, "resigned")

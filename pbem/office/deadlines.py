@@ -77,11 +77,8 @@ def _deadline_passed(tx: Transaction) -> None:
         return
     warned = _warned(tx)
     if round_.grace:
-        warned &= {
-            delivery.letter.to.address
-            for delivery in _grace_notices(tx)
-            if delivery.result == "sent"
-        }
+        told = {one.letter.to.address for one in _grace_notices(tx) if one.result == "sent"}
+        warned = {pair for pair in warned if pair[0] in told}
     excuses.excuse_unwarned(tx, warned)
     close(tx)
 
@@ -90,15 +87,19 @@ def close(tx: Transaction) -> None:
     review.send_draft(tx, drafts.close(tx))
 
 
-def _warned(tx: Transaction) -> set[str]:
-    """The addresses for which a mail naming this deadline left in good time."""
-    deadline = tx.round.deadline
-    in_time = deadline - tx.settings.calendar.period / 4
+def _warned(tx: Transaction) -> set[tuple[str, str]]:
+    """Each address and game for which a mail asked for the order, with this deadline, in time.
+
+    What was sent before the deadline last moved does not count, even if it has moved back.
+    """
+    round_ = tx.round
+    in_time = round_.deadline - tx.settings.calendar.period / 4
     return {
-        delivery.letter.to.address
-        for delivery in tx.outbox.since(tx.round.first_batch)
-        if delivery.result == "sent" and delivery.letter.deadline == deadline
+        (delivery.letter.to.address, game)
+        for delivery in tx.outbox.since(max(round_.first_batch, round_.deadline_batch))
+        if delivery.result == "sent" and delivery.letter.deadline == round_.deadline
         if delivery.last and delivery.last <= in_time
+        for game in delivery.letter.asks or tx.games
     }
 
 
@@ -153,7 +154,7 @@ def _remind(tx: Transaction) -> None:
                 LetterKind.REMINDER,
                 _("Reminder"),
                 body,
-                names_deadline=True,
+                shows=games,
                 priority=Priority.MANAGER,
             )
 

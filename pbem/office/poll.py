@@ -68,6 +68,7 @@ class Poller:
         with self._zine.transaction() as tx:
             deadlines.follow_settings(tx)
             deadlines.extend_grace(tx)
+            _follow_mailbox(tx)
         if any(mail.reread for mail in tx.state.set_aside):
             self._intake.reread()
         report, began = health.load(self._zine), tx.now
@@ -95,6 +96,7 @@ class Poller:
             self._failed(report, error, closing)
             raise
         if restore.is_rereading(tx):
+            self._intake.read_postponed()
             with self._zine.transaction() as tx:
                 restore.finish_rereading(tx)
         report.polled, report.failing_since, report.error = began, None, None
@@ -135,6 +137,15 @@ class Poller:
                     cause=str(error),
                 )
                 _alarm(tx, "inbox", trouble)
+
+
+def _follow_mailbox(tx: Transaction) -> None:
+    """Another mailbox may number its mail alike. Reading it from the start does nothing twice."""
+    imap = tx.settings.imap
+    mailbox = tx.state.fingerprint(f"mailbox/{imap.user}/{imap.host}/{imap.port}".lower())
+    if tx.state.mailbox not in ("", mailbox):
+        tx.state.positions = {}
+    tx.state.mailbox = mailbox
 
 
 def _alarm(tx: Transaction, name: str, trouble: Words | None) -> None:

@@ -2,6 +2,8 @@
 
 import re
 
+import idna
+
 _ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[a-z0-9-]+(\.[a-z0-9-]+)+")
 
@@ -13,7 +15,9 @@ def parse_address(text: str) -> str:
         bare = bare.rpartition("<")[2][:-1]
     local, _at, domain = bare.lower().removeprefix("mailto:").rpartition("@")
     try:
-        address = f"{local}@{domain.encode('idna').decode()}"
+        # Python's own codec follows the old standard, which turns straße into strasse.
+        encoded = domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
+        address = f"{local}@{encoded}"
     except UnicodeError:
         address = ""
     if len(address) > 254 or not _ADDRESS.fullmatch(address):

@@ -16,7 +16,7 @@ _FILLERS = words_in(
     " le au er inclus"
 )
 _SHORTEST_MONTH, _SHORTEST_DAY = 3, 2  # the letters that an abbreviation needs
-_HALF_A_YEAR = timedelta(days=183)
+_RECENT = timedelta(days=60)  # a day without a year is taken as past only if it is this near
 
 
 @cache
@@ -68,7 +68,7 @@ def possible_dates(
 
 
 def _date(numbers: list[str], today: date) -> date | None:
-    """The date for a day, a month and perhaps a year. With no year, it is the nearest such day."""
+    """The date for a day, a month and perhaps a year. With no year, it is the next such day."""
     match numbers:
         case [day, month]:
             years = [today.year - 1, today.year, today.year + 1]
@@ -80,4 +80,4 @@ def _date(numbers: list[str], today: date) -> date | None:
     for candidate in years:
         with suppress(ValueError, OverflowError):
             found.append(date(candidate, int(month), int(day)))
-    return next((d for d in found if d > today - _HALF_A_YEAR), found[0] if found else None)
+    return next((d for d in found if d > today - _RECENT), found[0] if found else None)

@@ -30,11 +30,13 @@ def _from_format_1(tables: Tables) -> Tables:
     excuses, late_excuses = round_.pop("excuses"), round_.pop("late_excuses")
     for game in tables.get("games", {}).values():
         id_ = game["id"]
+        spared = excuses.get(id_, {})
         game |= {
             "rules": rules[id_],
             "turn": turn,
             "has_players": id_ in running,
-            "excuses": excuses.get(id_, {}),
+            "excuses": {who: why for who, why in spared.items() if why != "unwarned"},
+            "unwarned": [who for who, why in spared.items() if why == "unwarned"],
             "late_excuses": late_excuses.get(id_, {}),
             "leaving": [player for left, player in leaving if left == id_],
         }

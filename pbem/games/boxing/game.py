@@ -42,6 +42,7 @@ class Boxing(SeatedGame[Settings, State, Order]):
     standing = receipt = staticmethod(receipts.receipt)
     owed = staticmethod(receipts.owed)
     misses = staticmethod(turn_inputs.misses)
+    following = staticmethod(turn_inputs.following)
     carry_over = staticmethod(turn_inputs.carry_over)
     replay = staticmethod(replay)
     pardon = staticmethod(membership.pardon)

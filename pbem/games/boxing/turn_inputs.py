@@ -4,8 +4,8 @@ from collections.abc import Set
 from typing import TypeAlias
 
 from pbem.games import nmr_policy
-from pbem.games.boxing.lineup import trimmed
-from pbem.games.boxing.orders.model import AWAY_SLOT, TALENT_SLOT, Order, lineup_slot
+from pbem.games.boxing.lineup import faults, trimmed
+from pbem.games.boxing.orders.model import AWAY_SLOT, TALENT_SLOT, Order, edited, lineup_slot
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, Holiday, State
 from pbem.games.boxing.turn import Entered, Inputs, fighters
@@ -95,6 +95,15 @@ def _name_talents(round_: BoxingRound, state: State) -> dict[PlayerId, Text]:
     return problems
 
 
+def following(state: State, player: PlayerId, earlier: Order, later: Order) -> Order:
+    """SAME AGAIN keeps the order before it, and a change is made to it if the result is legal."""
+    boxer = state.managers[player].boxer(later.boxer)
+    if boxer is None or earlier.lineup is None or not (later.kind == "same" or later.edits):
+        return later
+    lineup = edited(trimmed(earlier.lineup, boxer.strength), later.edits)
+    return later if faults(lineup, boxer.strength) else later.model_copy(update={"lineup": lineup})
+
+
 def carry_over(state: State, player: PlayerId, order: Order) -> Order | None:
     if player not in state.managers or not state.managers[player].active:
         return None
@@ -104,4 +113,4 @@ def carry_over(state: State, player: PlayerId, order: Order) -> Order | None:
     if boxer is None or boxer.career == "retired":
         return None
     lineup = trimmed(order.lineup, boxer.strength) if order.lineup else None
-    return order.model_copy(update={"lineup": lineup})
+    return order.model_copy(update={"lineup": lineup, "edits": ()})

@@ -75,7 +75,5 @@ def _new_dice(tx: Transaction) -> Words:
         *wording.say(ruling, _("This is the SHA-256 of the new secret:")),
         Specimen(lines=[commitment(bytes.fromhex(tx.round.secret))]),
     ]
-    wording.write_to_managers(
-        tx, LetterKind.NEW_DICE, _("New dice"), lambda _member: body, names_deadline=False
-    )
+    wording.write_to_managers(tx, LetterKind.NEW_DICE, _("New dice"), lambda _member: body)
     return tx.issue.add_ruling(ruling)

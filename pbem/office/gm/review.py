@@ -9,6 +9,7 @@ from pbem.letter import LetterKind
 from pbem.office.maintenance import backups, restore
 from pbem.office.people import confirmations, mailbag, members
 from pbem.office.rounds import orders
+from pbem.office.rounds.excuses import spared
 from pbem.office.zine import RunningGame, Transaction, files, say
 from pbem.office.zine.state import Draft, Excuse, StoredOrder
 from pbem.text import Series, Text, Words, _, all_of, ngettext
@@ -79,11 +80,21 @@ def _of_results(tx: Transaction, draft: Draft) -> Iterator[Concern]:
             found.append(Concern(_("NMR: {names}", names=_names(tx, result.nmrs)), ordinary=True))
         if result.expelled:
             found.append(Concern(_("Expelled: {names}", names=_names(tx, result.expelled))))
-        excuses = game.book.excuses
+        excuses = spared(game)
         for why in dict.fromkeys(excuses.values()):
-            if spared := [player for player in missing if excuses.get(player) == why]:
-                found.append(Concern(_spared(why, _names(tx, spared)), ordinary=why == "ruling"))
-        failed = [p for p, why in excuses.items() if why in ("refused", "unreadable", "set-aside")]
+            if his := [player for player in missing if excuses.get(player) == why]:
+                found.append(Concern(_spared(why, _names(tx, his)), ordinary=why == "ruling"))
+        if spent := [p for p in result.nmrs if p in game.book.excuses]:
+            text = _(
+                "Tried without success for the third time, so an NMR: {names}",
+                names=_names(tx, spent),
+            )
+            found.append(Concern(text))
+        failed = [
+            p
+            for p, why in game.book.excuses.items()
+            if why in ("refused", "unreadable", "set-aside")
+        ]
         if partly := [p for p in failed if p not in missing and game.plays(p)]:
             text = _(
                 "An order stands, but a further one did not count: {names}",

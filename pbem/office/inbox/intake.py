@@ -75,6 +75,19 @@ class Intake:
                     say(_("Reading it again failed too.")),
                 )
 
+    def read_postponed(self) -> None:
+        """After a restore, when all folders have been read."""
+        restored = self._zine.read().state.restored
+        for identity, stamp in sorted(
+            restored.postponed if restored else [], key=lambda one: one[1]
+        ):
+            with _survived(), self._zine.transaction() as tx:
+                incoming = Incoming.kept(tx, identity, stamp)
+                with restore.as_first_read(tx, incoming.mail, stamp.arrived):
+                    routing.route(tx, incoming)
+                assert tx.state.restored
+                tx.state.restored.postponed.remove((identity, stamp))
+
     def _attempt(self, folder: Folder, batch: Batch) -> bool:
         """Notes which mails are being read. The note stays only if the process dies meanwhile.
 

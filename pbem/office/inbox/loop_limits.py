@@ -56,8 +56,9 @@ _STRANGER = Limit("stranger", 1, _DAY)
 _STRANGERS = Limit("strangers", STRANGERS_A_DAY, _DAY)
 
 
-def may_answer_stranger(tx: Transaction, address: str) -> bool:
-    return _STRANGER.spend(tx, address) and _STRANGERS.spend(tx, "all")
+def may_answer_stranger(tx: Transaction, address: str, *, has_wish: bool) -> bool:
+    """Those who want to join or subscribe are counted apart, so that spam cannot shut them out."""
+    return _STRANGER.spend(tx, address) and _STRANGERS.spend(tx, "wishes" if has_wish else "all")
 
 
 def may_answer(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pbem.office.inbox import trust
 from pbem.office.inbox.handlers import automatic_mail, gm_mail, guest_mail, held_mail, member_mail
 from pbem.office.interpret.incoming import Incoming
+from pbem.office.maintenance import restore
 from pbem.office.zine import Transaction
 from pbem.parsing.addresses import is_address
 from pbem.reading.mail import Kind
@@ -48,6 +49,9 @@ def _held(tx: Transaction, incoming: Incoming) -> bool:
     elsewhere = incoming.mail.sender not in member.addresses
     if elsewhere and incoming.understood(tx, None).asks_for("join", "subscribe"):
         return False  # a friend, in reply to a forwarded issue
+    asked = tx.codes.first(incoming.mail.codes[:1], "question", member.addresses[0])
+    if asked and restore.postpones(tx, incoming):
+        return True
     held_mail.hold(tx, member, incoming, incoming.understood(tx, member))
     return True
 

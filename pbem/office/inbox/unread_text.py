@@ -47,9 +47,12 @@ def pass_on(
     return [*say(_("This has been passed on to the GM:")), *quote]
 
 
-def pass_on_from_stranger(tx: Transaction, incoming: Incoming, understood: Understanding) -> bool:
+def pass_on_from_stranger(
+    tx: Transaction, incoming: Incoming, understood: Understanding, has_wish: bool
+) -> bool:
     """Most of it is spam, so all strangers together have a limit. False if it is not passed on."""
-    if not (understood.unread and loop_limits.STRANGERS_PASSED_ON.spend(tx, "all")):
+    share = "wishes" if has_wish else "all"
+    if not (understood.unread and loop_limits.STRANGERS_PASSED_ON.spend(tx, share)):
         return False
     item = mailbag.add(tx, incoming, understood, None)
     assert item

@@ -4,7 +4,6 @@ The commit leaves an `Erasure` behind, so a sweep that is cut short simply start
 """
 
 import email
-import hmac
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -128,8 +127,7 @@ def covers(tx: Transaction, sender: str, arrived: datetime) -> bool:
 
 
 def _digest(tx: Transaction, address: str) -> str:
-    message = f"erased/{address}".encode(errors="replace")
-    return hmac.digest(bytes.fromhex(tx.state.key), message, "sha256").hex()[:32]
+    return tx.state.fingerprint(f"erased/{address}")
 
 
 def sweep(zine: Zine) -> None:

@@ -19,9 +19,10 @@ from pbem.document import Bullets
 from pbem.errors import PbemError, Refused, StoreError
 from pbem.issue import Issue
 from pbem.letter import LetterKind
+from pbem.office.interpret.incoming import Incoming
 from pbem.office.maintenance import backups
 from pbem.office.rounds import archive, rescheduling
-from pbem.office.zine import Transaction, Zine, files
+from pbem.office.zine import Member, Transaction, Zine, files
 from pbem.office.zine.state import Restored, ZineState
 from pbem.reading.mail import Mail
 from pbem.store import backup, disk
@@ -87,8 +88,10 @@ def _put_back(staged: Zine, file: Path, manifest: Manifest) -> Restoration:
             raise StoreError(f"{file} is damaged: it holds no zine.")
         with staged.transaction() as tx:
             _check_same_zine(tx, store, file, manifest)
+            last_draft = tx.state.counters.get("draft", 0)
             _prepare(tx, manifest)
             _note_later_issues(tx, store)
+            _note_lost_draft(tx, store, last_draft)
     except Damaged as error:
         place = error.path.relative_to(stage)
         raise StoreError(f"{file} is damaged at {place}: {error.cause}.") from None
@@ -138,6 +141,7 @@ def _prepare(tx: Transaction, manifest: Manifest) -> None:
     state.paused, tx.round.close_requested = True, False
     if not tx.issue.draft:
         tx.round.grace = None
+    tx.issue.add_ruling(_("The GM restored the zine from a backup."))
     skip_numbers(state, "draft")
     skip_numbers(state, "mailbag")
 
@@ -149,6 +153,22 @@ def _note_later_issues(tx: Transaction, replaced: Store) -> None:
         with suppress(StoreError, ValidationError):
             issue = Issue.model_validate_json(replaced.file(files.issue_file(tx.issue.number)))
             note_published(tx, newest, issue.date)
+
+
+def _note_lost_draft(tx: Transaction, replaced: Store, last_kept: int) -> None:
+    """A GM who has seen a draft knows the dice and the orders, also if the draft is gone."""
+    for name in files.drafts_after(replaced, last_kept):
+        with suppress(StoreError, ValidationError):
+            draft = Issue.model_validate_json(replaced.file(name))
+            if draft.number == tx.issue.number:
+                note_draft_seen(tx, draft.date)
+                return
+
+
+def note_draft_seen(tx: Transaction, when: datetime) -> None:
+    if not tx.round.draft_seen and not tx.round.next_secret:
+        tx.issue.add_ruling(_("This round had been closed before, and the GM had seen a draft."))
+    tx.round.draft_seen = min(tx.round.draft_seen or when, when)
 
 
 def _withdraw_later_issues(tx: Transaction, aside: Path) -> None:
@@ -188,7 +208,7 @@ def _note_codes(tx: Transaction, mail: Mail, arrived: datetime) -> None:
     codes = tx.codes
     rounds = [codes.latest(mail.codes, "gm", address) for address in tx.settings.zine.gms]
     for member in codes.members_in(mail.codes):
-        rounds.append(codes.latest(mail.codes, "member", str(member.code_series), member.number))
+        rounds.append(codes.latest(mail.codes, "member", member.code_holder))
     if max(rounds) > tx.issue.number:
         note_published(tx, max(rounds) - 1, arrived)
 
@@ -213,6 +233,8 @@ def withholds(tx: Transaction, command: str, mail: Mail, *, redrafts: bool) -> b
         issue = tx.codes.latest(mail.codes, "draft", mail.sender)
         if issue >= tx.issue.number:
             note_published(tx, issue, tx.now)
+    if command == "close" or tx.codes.latest(mail.codes, "draft", mail.sender) == tx.issue.number:
+        note_draft_seen(tx, tx.now)
     same_round = not tx.round.published or tx.now < tx.round.published
     if same_round and (command in _REPEATED or (redrafts and command not in _BY_NUMBER)):
         return False
@@ -220,14 +242,26 @@ def withholds(tx: Transaction, command: str, mail: Mail, *, redrafts: bool) -> b
     return True
 
 
+def postpones(tx: Transaction, incoming: Incoming) -> bool:
+    """Keeps a yes or an UNDO for the end, as the mail that it is about may be in another folder."""
+    restored, mail = tx.state.restored, (incoming.mail.identity, incoming.stamp)
+    if not (restored and restored.rereading) or mail in restored.postponed:
+        return False
+    restored.postponed.append(mail)
+    return True
+
+
+def note_unmatched(tx: Transaction, member: Member) -> None:
+    if tx.state.restored and tx.state.restored.rereading:
+        tx.state.restored.unmatched.append(member.name)
+
+
 def finish_rereading(tx: Transaction) -> None:
     """Follows the first complete poll."""
     restored = tx.state.restored
     if not (restored and restored.rereading):
         return
-    restored.rereading = False
-    skip_numbers(tx.state, "question")
-    skip_numbers(tx.state, "member")
+    restored.rereading, restored.postponed = False, []
     if not (tx.issue.draft or tx.round.published):
         with tx.silently_at(tx.now):
             rescheduling.admit_everything_late(tx)  # as in any pause
@@ -239,7 +273,7 @@ def finish_rereading(tx: Transaction) -> None:
 
 
 def skip_numbers(state: ZineState, what: str) -> None:
-    """Numbers given since the backup are in codes that we have mailed, so none is given again."""
+    """A GM may still use a number that was given after the backup, so none is given again."""
     state.counters[what] = state.counters.get(what, 0) + _GAP + secrets.randbelow(_GAP)
 
 
@@ -254,6 +288,12 @@ def concerns(tx: Transaction) -> Iterator[Words]:
         if restored.rereading:
             yield _("The next pass reads the mail since then again, and answers none of it.")
         yield from _dice(tx, restored.published)
+        if restored.unmatched:
+            yield _(
+                "These managers answered a question that was not asked again. Please check with "
+                "them what stands: {names}",
+                names=all_of(dict.fromkeys(restored.unmatched[:_MOST_LISTED])),
+            )
         if restored.withheld:
             commands = all_of(
                 _("{command} ({when})", command=command.upper(), when=Moment(at=at))

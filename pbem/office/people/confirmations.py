@@ -5,7 +5,7 @@ from typing import Any
 
 from pbem.document import Block
 from pbem.office.zine import Member, Question, Stamp, Transaction, say
-from pbem.office.zine.codes import NUMBERS, number_in
+from pbem.office.zine.codes import NUMBERS, number_for, number_in
 from pbem.office.zine.state import Topic
 from pbem.text import _
 
@@ -13,7 +13,12 @@ MAX_OPEN = 20
 
 
 def ask(tx: Transaction, **facts: Any) -> Question:
-    question = Question(number=tx.state.count("question"), issue=tx.issue.number, **facts)
+    """Its number follows from what is asked, so that the answer still fits it after a restore."""
+    question = Question(number=0, issue=tx.issue.number, **facts)
+    about = (
+        f"{question.topic}/{question.address}/{question.mail}/{question.stamp.arrived.timestamp()}"
+    )
+    question.number = number_for(tx.state.fingerprint(f"question/{about}/{question.new_address}"))
     tx.state.questions.append(question)
     return question
 

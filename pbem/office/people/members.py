@@ -173,9 +173,7 @@ def welcome(tx: Transaction, game: RunningGame, member: Member) -> None:
         Specimen(lines=[commitment(bytes.fromhex(tx.round.secret))]),
         *say(_("Reply with “HELP” for all commands, or with “RULES” for the rules.")),
     ]
-    tx.post(
-        to, LetterKind.WELCOME, _("Welcome"), body, names_deadline=True, priority=Priority.MANAGER
-    )
+    tx.post(to, LetterKind.WELCOME, _("Welcome"), body, shows=[game], priority=Priority.MANAGER)
 
 
 def post_notice(tx: Transaction, game: RunningGame, notice: Notice) -> None:
@@ -186,7 +184,7 @@ def post_notice(tx: Transaction, game: RunningGame, notice: Notice) -> None:
     member = tx.members[notice.to]
     title = [Heading(text=game.title)] if len(tx.games_of(member)) > 1 else []
     body = [*wording.hello(member.name), *title, *notice.body, *wording.deadline(tx)]
-    tx.post(tx.to_member(member), LetterKind.GAME_NOTICE, notice.subject, body, names_deadline=True)
+    tx.post(tx.to_member(member), LetterKind.GAME_NOTICE, notice.subject, body, shows=[game])
 
 
 def leave(tx: Transaction, game: RunningGame, player: PlayerId) -> None:

@@ -4,7 +4,7 @@ import json
 
 from pbem.errors import Refused
 from pbem.office.people import members
-from pbem.office.rounds import publishing
+from pbem.office.rounds import excuses, publishing
 from pbem.office.zine import Transaction, files, health
 from pbem.office.zine.state import IssueState, RoundState
 from pbem.text import _
@@ -30,6 +30,7 @@ def approve(tx: Transaction, number: int | None = None) -> int:
     publishing.note_refusals(tx)
     played = [game for game in tx.games.values() if game.id in results.games]
     for game in played:
+        excuses.use_up_tries(game)
         game.take_result(results.games[game.id].state)
     tx.press.remove(tx.press.where(issue=tx.issue.number))
     tx.mailbag.remove(tx.mailbag.where(in_draft=True))

@@ -53,7 +53,7 @@ def make_draft(tx: Transaction) -> Draft:
     turns = []
     for game in _games_in_issue(tx):
         game.note_settings()
-        excused = game.book.excuses
+        excused = excuses.spared(game)
         outcome = game.rules.resolve(game.round, Dice(secret).within(game.id), set(excused))
         games[game.id] = GameResult(
             state=outcome.state.model_dump(mode="json"),

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from pbem.games.contract import PlayerId
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.rounds import orders
-from pbem.office.zine import Member, Transaction
+from pbem.office.zine import Member, RunningGame, Transaction
 from pbem.office.zine.state import Excuse
+
+FAILED_TRIES = ("refused", "unreadable")
+MOST_FAILED_TRIES = 2  # in a season that spare him; else an illegal order would do for ever
 
 
 def tried_games(
@@ -18,12 +22,42 @@ def tried_games(
     return replace(understood, claims=now).tries(tx.games_of(member))
 
 
+def spared(game: RunningGame) -> dict[PlayerId, Excuse]:
+    """Who gets no NMR in this turn, and why."""
+    valid = {
+        player: why
+        for player, why in game.book.excuses.items()
+        if why not in FAILED_TRIES or has_tries_left(game, player)
+    }
+    own = {player: why for player, why in valid.items() if why not in FAILED_TRIES}
+    return valid | dict.fromkeys(game.stored.unwarned, "unwarned") | own
+
+
+def has_tries_left(game: RunningGame, player: PlayerId) -> bool:
+    return game.stored.failed_tries.get(player, []).count(game.period) < MOST_FAILED_TRIES
+
+
+def use_up_tries(game: RunningGame) -> None:
+    """At approval, before the results are stored."""
+    used = game.stored.failed_tries
+    for player, why in spared(game).items():
+        if why in FAILED_TRIES and game.plays(player) and game.misses(player):
+            used[player] = [
+                *(one for one in used.get(player, []) if one == game.period),
+                game.period,
+            ]
+
+
 def note_try(
     tx: Transaction, member: Member, games: Iterable[str], arrived: datetime, why: Excuse
 ) -> None:
-    """One who tried gets no NMR, even if nothing came of it. A late try is for the next round."""
+    """A late try is for the next round. One that uses up nothing replaces one that would."""
     for id_ in filter(tx.games.__contains__, games):
-        _excuses(tx, member, id_, arrived).setdefault(member.id, why)
+        excuses = _excuses(tx, member, id_, arrived)
+        if member.id not in excuses or (
+            excuses[member.id] in FAILED_TRIES and why not in FAILED_TRIES
+        ):
+            excuses[member.id] = why
 
 
 def note_success(tx: Transaction, member: Member, games: Iterable[str], arrived: datetime) -> None:
@@ -48,16 +82,16 @@ def excuse_held_mail(tx: Transaction) -> None:
             question.excused = True
 
 
-def excuse_unwarned(tx: Transaction, warned: set[str]) -> None:
-    """`warned` holds the addresses that were told of the deadline in good time."""
-    for member in orders.missing(tx):
-        if warned.isdisjoint(member.addresses):
-            for game in tx.games_of(member):
-                game.book.excuses.setdefault(member.id, "unwarned")
+def excuse_unwarned(tx: Transaction, warned: set[tuple[str, str]]) -> None:
+    """`warned` holds each address and game for which the order was asked for in good time."""
+    for game in tx.games.values():
+        game.stored.unwarned = [
+            player
+            for player in filter(game.misses, game.active)
+            if warned.isdisjoint((address, game.id) for address in tx.members[player].addresses)
+        ]
 
 
 def forget_unwarned(tx: Transaction) -> None:
     for game in tx.games.values():
-        excuses = game.book.excuses
-        for player in [player for player, why in excuses.items() if why == "unwarned"]:
-            del excuses[player]
+        game.stored.unwarned = []

@@ -111,7 +111,7 @@ def _ask(receipt: Receipt, incoming: Incoming, described: list[Block]) -> None:
 def _announce(receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredOrder) -> None:
     """Tells him, and whoever else the game wants told, what has become of an order."""
     tx, player, order = receipt.tx, row.player, book.order(row)
-    if not book.stands(row):
+    if not book.matters(row):
         receipt.rest += game.describe(player, order)
         receipt.rest += say(_("But you have sent a later order, and that one stands."))
         return
@@ -209,7 +209,7 @@ def confirm_waiting(tx: Transaction, member: Member) -> bool:
 def take_back(receipt: Receipt, incoming: Incoming) -> None:
     """`UNDO`. The receipt that he replies to names the mail by a code."""
     tx, member = receipt.tx, receipt.member
-    number = tx.codes.number(incoming.mail.codes, "receipt", member.id)
+    number = tx.codes.number(incoming.mail.codes, "receipt", member.code_holder)
     if number is None:
         raise Refused(_("Please send “UNDO” in reply to the receipt for the order or press."))
     closed = orders.is_late(tx, member, incoming.stamp.arrived)

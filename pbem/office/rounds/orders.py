@@ -18,14 +18,16 @@ def misses(tx: Transaction, member: Member) -> bool:
     return any(game.misses(member.id) for game in tx.games_of(member))
 
 
-def is_frozen_gm(tx: Transaction, member: Member) -> bool:
+def is_frozen_gm(tx: Transaction, member: Member, at: datetime | None = None) -> bool:
     """A GM who has seen a draft knows the line-ups and the dice."""
-    return tx.round.next_secret is not None and tx.settings.zine.gm_plays and tx.is_gm(member)
+    lost = tx.round.draft_seen
+    has_seen = tx.round.next_secret is not None or (lost is not None and (at or tx.now) >= lost)
+    return has_seen and tx.settings.zine.gm_plays and tx.is_gm(member)
 
 
 def is_late(tx: Transaction, member: Member, arrived: datetime) -> bool:
     round_ = tx.round
-    if tx.issue.draft or is_frozen_gm(tx, member):
+    if tx.issue.draft or is_frozen_gm(tx, member, arrived):
         return True
     if round_.published and arrived >= round_.published:
         return True

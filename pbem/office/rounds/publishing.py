@@ -28,8 +28,9 @@ def post_issue(
     number: int,
     body: Sequence[Block] = (),
     priority: Priority = Priority.MANAGER,
+    shows: Sequence[RunningGame] = (),
 ) -> None:
-    """`body` stands above the issue, and must name the deadline."""
+    """`body` stands above the issue."""
     subject = _("Issue {issue}", issue=number)
     issue, record = issue_file(number), record_file(number)
     tx.post(
@@ -39,7 +40,7 @@ def post_issue(
         body,
         issue=issue,
         record=record,
-        names_deadline=bool(body),
+        shows=shows,
         priority=priority,
     )
 
@@ -50,7 +51,9 @@ def mail_issue(
     """One mail for each person, in whatever roles he has."""
     for member in managers:
         body = _personal(tx, member, results) if results else []
-        post_issue(tx, tx.to_member(member), number, body)
+        post_issue(
+            tx, tx.to_member(member), number, body, shows=tx.games_of(member) if body else ()
+        )
     served = {address for member in managers for address in member.addresses}
     for address in tx.settings.zine.gms:
         if address not in served:

@@ -1,12 +1,14 @@
 """The one reply to a member's mail. It begins with what he must know, and what he must do."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pbem.document import Block, Bullets, Form, Heading
 from pbem.letter import LetterKind
 from pbem.office.people import confirmations
+from pbem.office.rounds import excuses
 from pbem.office.zine import Member, Question, RunningGame, Transaction, say, wording
 from pbem.office.zine.codes import number_for
 from pbem.text import _
@@ -41,9 +43,9 @@ class Receipt:
         body += self.other_orders
         if self.rest and (standing or self.other_orders):
             body.append(Heading(text=_("Also in your mail")))
-        self._post([*body, *self.rest], question, in_reply_to, names_deadline=bool(games))
+        self._post([*body, *self.rest], question, in_reply_to, shows=games)
         for question, asking in self.questions[1:]:  # one yes must not mean two things
-            Receipt(tx, member)._post(asking, question, None, names_deadline=False)
+            Receipt(tx, member)._post(asking, question, None, shows=())
 
     def _standing(self, game: RunningGame) -> list[Block]:
         blocks = list(game.rules.receipt(game.round, self.member.id, self.counted[game.id]))
@@ -58,7 +60,7 @@ class Receipt:
             return blocks
         if owed := [debt for game in games for debt in game.owed(self.member.id)]:
             needed = _("For issue {issue} we still need this from you:", issue=issue)
-            return [*blocks, *say(needed), Bullets(items=owed)]
+            return [*blocks, *say(needed), Bullets(items=owed), *self._last_warning(games)]
         if blocks or self.questions:
             return blocks + say(
                 _(
@@ -68,22 +70,29 @@ class Receipt:
             )
         return say(_("You are all set for issue {issue}, and need not do anything.", issue=issue))
 
+    def _last_warning(self, games: list[RunningGame]) -> list[Block]:
+        player = self.member.id
+        tried = (game for game in games if player in game.book.excuses and game.misses(player))
+        if any(player not in excuses.spared(game) for game in tried):
+            return say(_("Failed tries have spared you an NMR twice, and will not this time."))
+        return []
+
     def _post(
         self,
         body: list[Block],
         asks: Question | None,
         in_reply_to: str | None,
-        names_deadline: bool,
+        shows: Sequence[RunningGame],
     ) -> None:
         tx, member = self.tx, self.member
         codes = [confirmations.code_for(tx, asks)] if asks else []
         if self.undoes:
-            codes.append(tx.codes.make("receipt", member.id, number_for(self.undoes)))
+            codes.append(tx.codes.make("receipt", member.code_holder, number_for(self.undoes)))
         tx.post(
             tx.to_member(member, *codes),
             LetterKind.CONFIRMATION if asks else LetterKind.RECEIPT,
             _("Please confirm") if asks else _("Receipt"),
             [*wording.hello(member.name), *body],
             in_reply_to=in_reply_to,
-            names_deadline=names_deadline,
+            shows=shows,
         )

@@ -11,6 +11,8 @@ from pbem.text import _
 
 def set_deadline(tx: Transaction, deadline: datetime) -> None:
     round_ = tx.round
+    if deadline != round_.deadline:
+        round_.deadline_batch = tx.state.batches + 1
     round_.deadline, round_.reminded, round_.graced = deadline, tx.now, []
     tx.issue.draft = round_.grace = round_.published = None
     excuses.forget_unwarned(tx)
@@ -21,6 +23,7 @@ def set_deadline(tx: Transaction, deadline: datetime) -> None:
         LetterKind.NEW_DEADLINE,
         _("New deadline"),
         lambda member: [*wording.deadline(tx), *wording.standing(tx, member)],
+        shows_standing=True,
     )
     members.seat_admitted(tx)
 

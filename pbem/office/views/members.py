@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pbem.document import Block
 from pbem.office.people import confirmations, members
-from pbem.office.rounds import orders
+from pbem.office.rounds import excuses, orders
 from pbem.office.zine import Member, RunningGame, Transaction, wording
 from pbem.parsing.names import fold
 
@@ -25,6 +25,7 @@ def statuses(tx: Transaction, shown: Sequence[Member]) -> list[MemberStatus]:
     """Those who owe an order come first, and those who have left last."""
     bouncing = {member.id for member in members.bouncing(tx, shown)}
     held = {question.player for question in confirmations.held_orders(tx)}
+    spared = {id_: excuses.spared(game) for id_, game in tx.games.items()}
     found = []
     for member in shown:
         games = tx.games_of(member)
@@ -34,7 +35,7 @@ def statuses(tx: Transaction, shown: Sequence[Member]) -> list[MemberStatus]:
             member=member,
             games=[game.title for game in games],
             missing=bool(missed),
-            excused=bool(missed) and all(member.id in game.book.excuses for game in missed),
+            excused=bool(missed) and all(member.id in spared[game.id] for game in missed),
             late=may_order and bool(orders.games_with_late_order(tx, member.id)),
             held=may_order and member.id in held,
             bounces=member.id in bouncing,

@@ -5,8 +5,8 @@ his role and the issue. Nothing is stored: a code is checked by making it again.
 """
 
 import hmac
-from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeAlias
 
 from pbem.marks import CODE_LETTERS
 from pbem.office.zine.readers import Reader
@@ -43,9 +43,17 @@ def number_in(code: str) -> int:
     return sum(CODE_LETTERS.index(letter) * _BASE**place for place, letter in enumerate(letters))
 
 
-def number_for(identity: str) -> int:
-    """The number that stands for a mail in a code. With no mail, it is one that no code has."""
-    return int(identity, 16) % NUMBERS if identity else -1
+def number_for(digest: str) -> int:
+    """The number that stands for a hash in a code. For none, it is one that no code has."""
+    return int(digest, 16) % NUMBERS if digest else -1
+
+
+def number_of(member: Member) -> int:
+    return _number_of_document(vars(member))[0]
+
+
+def _number_of_document(member: Mapping[str, Any]) -> list[int]:
+    return [number_for(member["code_key"]) if member.get("code_key") else member["number"]]
 
 
 class Codes:
@@ -84,19 +92,23 @@ class Codes:
         return found
 
     def for_member(self, member: Member) -> str:
-        return self.make("member", str(member.code_series), member.number)
+        return self.make("member", member.code_holder, number_of(member))
 
     def for_reader(self, reader: Reader) -> str:
         """It never expires, so that any old issue will do to unsubscribe."""
         return self._signed("reader", reader.address, reader.number, 0)
 
     def members_in(self, codes: Iterable[str]) -> list[Member]:
-        named = ((code, self._members.numbered(number_in(code))) for code in codes)
         return [
             member
-            for code, member in named
-            if member and self.first([code], "member", str(member.code_series), member.number)
+            for code in codes
+            for member in self.members_numbered(number_in(code))
+            if self.first([code], "member", member.code_holder, number_of(member))
         ]
+
+    def members_numbered(self, number: int) -> list[Member]:
+        """Those whose codes begin with this number. It is nearly always one at most."""
+        return self._members.indexed(_number_of_document, number)
 
     def _signed(self, role: Role, holder: str, number: int, issue: int) -> str:
         message = f"{role}/{number % NUMBERS}/{issue}/{holder}".encode()

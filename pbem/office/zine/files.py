@@ -54,6 +54,12 @@ def drafted_results(tx: Transaction, draft: Draft) -> Results:
     return Results.model_validate_json(tx.unit.file(results_file(draft)))
 
 
+def drafts_after(store: Store, number: int) -> list[str]:
+    """The files of later drafts, the oldest first, without reading the live file."""
+    names = sorted(path.name for path in store.folder.glob("drafts/*.issue.json"))
+    return [f"drafts/{name}" for name in names if int(name.partition(".")[0]) > number]
+
+
 def newest_stored(store: Store) -> int:
     """The latest issue's number or 0, without reading the live file.
 

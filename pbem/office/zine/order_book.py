@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import tzinfo
-from functools import cached_property
+from functools import cached_property, partial, reduce
 from typing import Any
 
 from pydantic import BaseModel
@@ -33,13 +33,14 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
     _table: Rows[StoredOrder]
     _count: Callable[[str], int]
     _order_type: type[BaseModel]
+    _following: Callable[[PlayerId, Any, Any], Any]
     _zone: tzinfo
 
     def __getitem__(self, player: PlayerId) -> Mapping[str, Filed[Any]]:
         if not (standing := self.standing(player)):
             raise KeyError(player)
         return {
-            slot: Filed(self.order(row), row.stamp.arrived.astimezone(self._zone))
+            slot: Filed(self._result(player, slot), row.stamp.arrived.astimezone(self._zone))
             for slot, row in standing.items()
         }
 
@@ -55,6 +56,17 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
 
     def standing(self, player: PlayerId) -> dict[str, StoredOrder]:
         return {row.slot: row for row in sorted(self.rows(player), key=_recency) if not row.waits}
+
+    def _result(self, player: PlayerId, slot: str, without: StoredOrder | None = None) -> Any:
+        rows = (row for row in sorted(self.rows(player), key=_recency) if row.slot == slot)
+        orders = [self.order(row) for row in rows if not row.waits and row is not without]
+        return reduce(partial(self._following, player), orders)
+
+    def matters(self, row: StoredOrder) -> bool:
+        """Whether it stands, or the order that stands builds on it."""
+        if self.stands(row) or row.waits:
+            return not row.waits
+        return bool(self._result(row.player, row.slot, row) != self._result(row.player, row.slot))
 
     def stands(self, row: StoredOrder) -> bool:
         return self.standing(row.player).get(row.slot) is row

@@ -12,7 +12,7 @@ BOUNCES_TO_SUSPEND = 3
 
 
 class Reader(BaseModel):
-    number: int
+    number: int  # for his code
     address: str
     name: str = ""
     language: Language | None = None
@@ -51,7 +51,7 @@ class Readers(dict[str, Reader]):
         if address not in self:
             if len(self) >= MAX_READERS:
                 raise Refused(_("The list is full: a zine has at most {n} readers.", n=MAX_READERS))
-            number = self._state.count("reader")
+            number = int(self._state.fingerprint(f"reader/{address}")[:8], 16)
             self[address] = Reader(number=number, address=address, name=name, language=language)
         return self[address]
 

@@ -78,6 +78,11 @@ class RunningGame:
         """Of a later issue."""
         return self._ahead[issue - self._zine.issue.number - 1]
 
+    @property
+    def period(self) -> int:
+        """The season, or whatever NMRs are counted in. A game without any has one of ten turns."""
+        return self.rules.period(self.state) or (self.stored.turn - 1) // 10 + 1
+
     @cached_property
     def players(self) -> Mapping[PlayerId, bool]:
         return self.rules.players(self.state)
@@ -150,6 +155,7 @@ class RunningGame:
                 else:
                     next_book.take_over(row, book, order=kept.model_dump(mode="json"))
         stored.turn, stored.excuses, stored.late_excuses = stored.turn + 1, stored.late_excuses, {}
+        stored.unwarned = []
         self._open_books()
 
     def save(self, table: Table) -> None:
@@ -159,8 +165,11 @@ class RunningGame:
             table.upsert(dict(self.stored) | {"changes": listed}, Query().id == self.id)
 
     def _open_books(self) -> None:
+        def following(player: PlayerId, earlier: Any, later: Any) -> Any:
+            return self.rules.following(self.state, player, earlier, later)
+
         stored = self.stored
-        rest = self._orders, self._zine.count, self.rules.order_type, self.zone
+        rest = self._orders, self._zine.count, self.rules.order_type, following, self.zone
         self.book = OrderBook(self.id, stored.turn, False, stored.excuses, *rest)
         self.late_book = OrderBook(self.id, stored.turn, True, stored.late_excuses, *rest)
         turns = range(stored.turn + 1, stored.turn + 1 + MOST_AHEAD)

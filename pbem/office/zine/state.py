@@ -4,6 +4,7 @@ A game has a life, a turn and its orders. An issue is a list of items. The round
 of the calendar that joins them: at its deadline, each game's turn becomes an item of the issue.
 """
 
+import hmac
 from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
@@ -46,6 +47,7 @@ class Member(Row, frozen=True):
     language: Language | None = None
     attachments: bool = True
     code_series: int = 0  # raised to void all his codes
+    code_key: str = ""  # makes his codes his alone; members from store format 1 have none
     bounced_in: int | None = None  # the issue being prepared when his mail last bounced
     messages_off: bool = False
     no_messages_from: list[PlayerId] = []
@@ -53,6 +55,10 @@ class Member(Row, frozen=True):
     @property
     def id(self) -> PlayerId:
         return f"m{self.number}"
+
+    @property
+    def code_holder(self) -> str:
+        return f"{self.code_series}/{self.code_key}" if self.code_key else str(self.code_series)
 
     @property
     def erased(self) -> bool:
@@ -71,6 +77,8 @@ class StoredGame(BaseModel):
     has_players: bool = False
     excuses: dict[PlayerId, Excuse] = {}
     late_excuses: dict[PlayerId, Excuse] = {}  # from late tries, so for the next turn
+    unwarned: list[PlayerId] = []  # not asked for their order in time, and so spared
+    failed_tries: dict[PlayerId, list[int]] = {}  # the period of each that has spared him
     leaving: list[PlayerId] = []  # once the waiting draft is approved
 
 
@@ -176,6 +184,8 @@ class RoundState(BaseModel):
     secret: str
     next_secret: str | None = None  # set at the first closing
     published: datetime | None = None  # after a restore: by when its issue had already gone out
+    draft_seen: datetime | None = None  # after a restore: when a draft that is lost was made
+    deadline_batch: int = 0  # where in the outbox the mail about this deadline begins
     reminded: datetime | None = None
     graced: list[PlayerId] = []  # who may still order during the grace period
     grace: Grace | None = None
@@ -236,6 +246,9 @@ class Restored(BaseModel):
     rereading: bool = True  # until the first complete poll
     published: int = 0  # the last issue that seems to have gone out after the backup
     new_dice: int = 0  # the last issue whose dice were replaced
+    # Answers that were read before the mail that they are about, from another folder.
+    postponed: list[tuple[str, Stamp]] = []
+    unmatched: list[str] = []  # the members whose yes or no fitted no question
     withheld: list[tuple[str, datetime]] = []  # GMs' commands that were not obeyed again
 
     def affects(self, issue: int) -> bool:
@@ -256,6 +269,7 @@ class ZineState(BaseModel):
     exchanges: dict[str, Exchange] = {}
     set_aside: list[SetAside] = []
     positions: dict[str, tuple[int, int]] = {}  # UIDVALIDITY and last UID, by folder
+    mailbox: str = ""  # the one that these positions are in
     failures_cleared: datetime | None = None  # the GM has dealt with failed mail up to here
     mailbag_sent: datetime | None = None  # when the GM last got its daily mail
     alarms: list[str] = []  # troubles that the GMs have been told of
@@ -269,6 +283,12 @@ class ZineState(BaseModel):
         """The next number of its kind. None is ever given twice."""
         self.counters[what] = self.counters.get(what, 0) + 1
         return self.counters[what]
+
+    def fingerprint(self, text: str) -> str:
+        """Unlike a counted number, it comes out the same when mail is read again after a restore."""
+        return hmac.digest(bytes.fromhex(self.key), text.encode(errors="replace"), "sha256").hex()[
+            :32
+        ]
 
     @property
     def batches(self) -> int:

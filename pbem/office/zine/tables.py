@@ -1,8 +1,9 @@
 """The live file's TinyDB tables of members, orders and press, with a model for each row."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from operator import itemgetter
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from tinydb import Query
 from tinydb.table import Document, Table
@@ -12,6 +13,8 @@ from pbem.office.zine.state import Member, Row
 from pbem.parsing.names import Names
 
 R = TypeVar("R", bound=Row)
+Keys: TypeAlias = Callable[[Mapping[str, Any]], Iterable[object]]  # what finds a stored member
+_addresses: Keys = itemgetter("addresses")
 
 
 class Rows(Generic[R]):
@@ -59,6 +62,8 @@ class Rows(Generic[R]):
 class Members(Rows[Member]):
     def __init__(self, table: Table) -> None:
         super().__init__(table, Member)
+        self._indexes: dict[Keys, dict[object, list[int]]] = {}
+        self._names: Names | None = None
 
     def __getitem__(self, player: PlayerId) -> Member:
         member = self.get(player)
@@ -70,26 +75,31 @@ class Members(Rows[Member]):
         return self.numbered(int(number)) if number.isdecimal() and len(number) < 10 else None
 
     def at(self, address: str) -> Member | None:
-        return self.numbered(self._numbers[address]) if address in self._numbers else None
+        return next(iter(self.indexed(_addresses, address)), None)
+
+    def indexed(self, keys_of: Keys, key: object) -> list[Member]:
+        """A query for each of 20,000 readers, or for each code of a backlog, would take seconds."""
+        if keys_of not in self._indexes:
+            index = self._indexes[keys_of] = defaultdict(list)
+            for document in self._table:
+                for one in keys_of(document):
+                    index[one].append(document.doc_id)
+        return list(filter(None, map(self.numbered, self._indexes[keys_of].get(key, ()))))
 
     def called(self, name: str) -> tuple[PlayerId, ...]:
         """Those whom a name fits best, as a first name or a slip of the pen may."""
+        self._names = self._names or Names(member.name for member in self.all())
         match = self._names.match(name)
         found = [one for one in self.all() if one.name in match.names] if match else []
         return tuple(member.id for member in found if not member.erased)
 
-    @cached_property
-    def _names(self) -> Names:
-        return Names(member.name for member in self.all())
+    def insert(self, row: Member) -> Member:
+        self._names = None
+        for keys_of, index in self._indexes.items():
+            for key in keys_of(vars(row)):
+                index[key].append(row.number)
+        return super().insert(row)
 
-    def set_addresses(self, member: Member, addresses: list[str]) -> None:
-        for address in member.addresses:
-            self._numbers.pop(address, None)
-        self.update(member, addresses=addresses)
-        self.__dict__.pop("_names", None)  # he may be new, or about to be renamed
-        self._numbers.update(dict.fromkeys(addresses, member.number))
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        """By address. A query for each of 20,000 readers would take seconds."""
-        return {address: one.doc_id for one in self._table for address in one["addresses"]}
+    def update(self, row: Member, **changes: Any) -> None:
+        self._indexes, self._names = {}, None
+        super().update(row, **changes)

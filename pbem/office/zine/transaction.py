@@ -137,15 +137,16 @@ class Transaction:
         body: Sequence[Block],
         *,
         in_reply_to: str | None = None,
-        names_deadline: bool = False,
+        shows: Sequence[RunningGame] = (),
         issue: str | None = None,
         record: str | None = None,
         priority: Priority = Priority.ANSWER,
     ) -> None:
-        """Queues a letter. Only one that names the deadline is a warning before an NMR."""
+        """Queues a letter. `shows` are the games in which it tells him what is due, and by when."""
         if to.address.endswith(NOWHERE):
             return
-        running = self.state.phase == "open"
+        player = to.player if self.state.phase == "open" else None
+        asks = tuple(g.id for g in shows if player and (g.misses(player) or g.owed(player)))
         letter = Letter(
             token=secrets.token_hex(8),
             date=self.now,
@@ -156,7 +157,8 @@ class Transaction:
             issue=issue,
             record=record,
             in_reply_to=in_reply_to,
-            deadline=self.round.deadline if names_deadline and running else None,
+            deadline=self.round.deadline if asks else None,
+            asks=asks or None,
             priority=priority,
         )
         self._letters.append(letter)

@@ -60,8 +60,9 @@ def write_to_managers(
     subject: Words,
     body: Callable[[Member], Sequence[Block]],
     *,
-    names_deadline: bool = True,
+    shows_standing: bool = False,
 ) -> None:
     for member in tx.managers():
         to, blocks = tx.to_member(member), [*hello(member.name), *body(member)]
-        tx.post(to, kind, subject, blocks, names_deadline=names_deadline, priority=Priority.MANAGER)
+        shows = tx.games_of(member) if shows_standing else ()
+        tx.post(to, kind, subject, blocks, shows=shows, priority=Priority.MANAGER)

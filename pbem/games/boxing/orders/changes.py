@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders import words
-from pbem.games.boxing.orders.notation.candidate import Candidate, Edit, Flaw
+from pbem.games.boxing.orders.model import Edit
+from pbem.games.boxing.orders.notation.candidate import Candidate, Flaw
 from pbem.games.boxing.orders.sentences import Sentence
 from pbem.games.boxing.orders.tokens import Token
 from pbem.parsing.names import Fit

@@ -8,8 +8,8 @@ from pbem.document import Block
 from pbem.games.boxing.lineup import ROUNDS
 from pbem.games.boxing.orders.attempt import Attempt
 from pbem.games.boxing.orders.boxer_names import MOST_NAMES_LISTED, Sender
-from pbem.games.boxing.orders.model import Order, lineup_slot
-from pbem.games.boxing.orders.notation.candidate import ALL_ROUNDS, Candidate, Edit, Flaw
+from pbem.games.boxing.orders.model import Edit, Order, edited, lineup_slot
+from pbem.games.boxing.orders.notation.candidate import ALL_ROUNDS, Candidate, Flaw
 from pbem.games.boxing.orders.refusals import advice, ask_for_numbers, faults, refusal, shown, whole
 from pbem.games.boxing.state import Boxer
 from pbem.games.boxing.turn_inputs import entered, filed
@@ -80,7 +80,9 @@ def _written_out(boxer: Boxer, versions: list[Attempt], said: list[Attempt]) -> 
     below = [one for one in said if one.candidate.start > candidates[-1].start]
     below = [one for one in below if one.candidate.edits and one.certainty is Certainty.FIRM]
     if below and len(candidate.values) == ROUNDS and not candidate.flaw:
-        return _checked(boxer, _edited(candidate.values, below), versions + below)
+        return _checked(
+            boxer, replace(_edited(candidate.values, below), edits=None), versions + below
+        )
     return _checked(boxer, candidate, versions)
 
 
@@ -107,20 +109,15 @@ def _edited(lineup: Sequence[float], said: list[Attempt]) -> Candidate:
     missing = sorted(ALL_ROUNDS - set(given)) if len(given) > _MOST_SINGLE_ROUNDS else []
     if surplus or missing:
         return Candidate(0, 0, flaw=Flaw.LABELS, missing=tuple(missing), surplus=tuple(surplus))
-    points = dict(enumerate(lineup, 1))
-    for edit in edits:
-        if edit.swap:
-            points[edit.round], points[edit.to] = points[edit.to], points[edit.round]
-        else:
-            points[edit.round] = edit.to
-    return Candidate(0, 0, tuple(points.values()))
+    return Candidate(0, 0, edited(lineup, edits), edits=tuple(edits))
 
 
 def _checked(boxer: Boxer, candidate: Candidate, said: list[Attempt]) -> Finding[Order]:
     if found := faults(candidate, boxer.strength):
         return asked(said, *refusal(candidate, boxer, found))
     label = _("line-up for {boxer}", boxer=boxer.name)
-    return _ordered(said, label, Order.line_up(boxer, whole(candidate)))
+    order = Order.line_up(boxer, whole(candidate))
+    return _ordered(said, label, order.model_copy(update={"edits": candidate.edits or ()}))
 
 
 def _show_command(sender: Sender, attempt: Attempt) -> Finding[Order]:

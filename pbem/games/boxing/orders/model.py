@@ -1,7 +1,8 @@
 """What a manager can order. A slot holds one order, the latest."""
 
+from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel
 
@@ -11,15 +12,34 @@ from pbem.games.boxing.state import Boxer
 AWAY_SLOT = "away"
 TALENT_SLOT = "talent"
 
+Points = TypeVar("Points", int, float)
+
 
 def lineup_slot(boxer_id: int | None) -> str:
     return f"lineup:{boxer_id}"
+
+
+class Edit(NamedTuple):
+    round: int
+    to: int  # its new points, or the round with which it is swapped
+    swap: bool = False
+
+
+def edited(lineup: Sequence[Points], edits: Iterable[Edit]) -> tuple[Points | int, ...]:
+    points: dict[int, Points | int] = dict(enumerate(lineup, 1))
+    for edit in edits:
+        if edit.swap:
+            points[edit.round], points[edit.to] = points[edit.to], points[edit.round]
+        else:
+            points[edit.round] = edit.to
+    return tuple(points.values())
 
 
 class Order(BaseModel, frozen=True):
     kind: Literal["lineup", "same", "away", "talent"]
     boxer: int | None = None  # the boxer's ID
     lineup: Lineup | None = None
+    edits: tuple[Edit, ...] = ()  # the commands that made the line-up of the one before
     until: date | None = None  # the last day away
     name: str = ""  # the talent's name
 
@@ -30,10 +50,7 @@ class Order(BaseModel, frozen=True):
 
     @classmethod
     def same_again(cls, boxer: Boxer, lineup: Lineup | None = None) -> Self:
-        """Keeps the line-up that stands; without values, the one that he last fought with.
-
-        It replaces what is in the slot, so a line-up ordered in this round must be passed on.
-        """
+        """Keeps the line-up that stands; without values, the one that he last fought with."""
         return cls(kind="same", boxer=boxer.id, lineup=lineup)
 
     @classmethod

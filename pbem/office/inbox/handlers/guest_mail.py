@@ -40,10 +40,16 @@ def _wishes(tx: Transaction, address: str, understood: Understanding) -> list[Te
 def greet_stranger(tx: Transaction, incoming: Incoming) -> None:
     """The answer repeats nothing that he wrote, so that nobody can send spam through us."""
     address, understood = incoming.mail.sender, incoming.understood(tx, None)
-    passed_on = unread_text.pass_on_from_stranger(tx, incoming, _as_guest(incoming, understood))
-    if not loop_limits.may_answer_stranger(tx, address):
+    wishes = _wishes(tx, address, understood)
+    answered = loop_limits.may_answer_stranger(tx, address, has_wish=bool(wishes))
+    # A wish that we may not answer goes to the GM, who can.
+    left = replace(understood, unread=[incoming.text]) if wishes and not answered else understood
+    passed_on = unread_text.pass_on_from_stranger(
+        tx, incoming, _as_guest(incoming, left), bool(wishes)
+    )
+    if not answered:
         return
-    if wishes := _wishes(tx, address, understood):
+    if wishes:
         if earlier := _open_question(tx, address):
             tx.state.questions.remove(earlier)
         identity, stamp = incoming.mail.identity, incoming.stamp

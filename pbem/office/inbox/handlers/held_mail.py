@@ -52,7 +52,6 @@ def hold(tx: Transaction, member: Member, incoming: Incoming, understood: Unders
         _("Please confirm"),
         body,
         in_reply_to=mail.message_id,
-        names_deadline=True,
     )
 
 

@@ -11,6 +11,7 @@ from pbem.office.inbox.handlers import held_mail
 from pbem.office.inbox.requests import membership, messages
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
+from pbem.office.maintenance import restore
 from pbem.office.people import confirmations
 from pbem.office.rounds import excuses, filing, orders, press
 from pbem.office.rounds.receipts import Receipt
@@ -26,6 +27,9 @@ def accept(tx: Transaction, member: Member, incoming: Incoming) -> None:
     was_asked = bool(question or tx.codes.first(mail.codes[:1], "question", address))
     understood = incoming.understood(tx, member, asked=was_asked)
     answers = was_asked and understood.answer is not None
+    early = understood.asks_for("undo") or (answers and question is None)
+    if early and restore.postpones(tx, incoming):
+        return
     if answers:
         _settle(receipt, question, bool(understood.answer))
     effects(receipt, incoming, understood, answers=answers)
@@ -72,6 +76,7 @@ def _unanswered(receipt: Receipt, question: Question, understood: Understanding)
 def _settle(receipt: Receipt, question: Question | None, yes: bool) -> None:
     tx, member = receipt.tx, receipt.member
     if question is None:
+        restore.note_unmatched(tx, member)
         receipt.tell(*say(_("That question has been settled already, so nothing changed.")))
         return
     tx.state.questions.remove(question)

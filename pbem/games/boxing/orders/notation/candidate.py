@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from pbem.games.boxing.lineup import ROUNDS
+from pbem.games.boxing.orders.model import Edit
 from pbem.games.boxing.orders.tokens import Token
 
 LEAST_SUM = 40  # from here on, a number beside a line-up is its sum or the boxer's strength
@@ -17,13 +18,6 @@ class Flaw(Enum):
     SMUDGED = auto()  # letters for digits, or digits run together: the values are a guess
     LABELS = auto()  # rounds are missing or doubled
     LOOSE = auto()  # it asks in other words than a command's, so its edits are a guess
-
-
-@dataclass(frozen=True)
-class Edit:
-    round: int
-    to: int  # its new points, or the round with which it is swapped
-    swap: bool = False
 
 
 @dataclass(frozen=True)
