@@ -40,11 +40,10 @@ def changes(sentence: Sentence, start: int) -> list[Candidate]:
     found = {}
     for match in _COMMAND.finditer(text):
         span = range(text.count(" ", 0, match.start()), text.count(" ", 0, match.end()))
-        # A dash would make a range of rounds, and a comma or "and" a list.
-        listed = match["round"] and tokens[span[-1]].gap.strip() not in ("", ":", "=")
+        misfit = match["round"] and not _gives_points(sentence, tokens[span[1]], tokens[span[2]])
         # A boxer may be called "Same Again", and is then talked about.
         named = any(m.fit is Fit.EXACT and m.tokens[0] is tokens[span[0]] for m in sentence.found)
-        if not listed and not (named and sentence.rest):
+        if not misfit and not (named and sentence.rest):
             found[span] = match
     numbers, keywords = _numbers(sentence), {tokens[n] for span in found for n in span}
     # Another number beside a keyword would be a part of the order that is not understood.
@@ -57,6 +56,13 @@ def changes(sentence: Sentence, start: int) -> list[Candidate]:
     edits = _guess(sentence, numbers, _ASKING.search(text), same=same) if numbers else None
     loose = Candidate(start, start + len(tokens), flaw=Flaw.LOOSE, edits=edits)
     return [] if edits is None else [loose]
+
+
+def _gives_points(sentence: Sentence, label: Token, points: Token) -> bool:
+    """A dash would make a range of rounds, a comma a list, and "6:4" amid talk is a score."""
+    talk = not next(clause for clause in sentence.clauses if label in clause.tokens).is_label
+    score = ":" in label.gap or (points.gap == ":" and talk)
+    return points.gap.strip() in ("", ":", "=") and not score
 
 
 def _numbers(sentence: Sentence) -> dict[Token, int]:

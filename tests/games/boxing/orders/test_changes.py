@@ -21,6 +21,7 @@ SWAPPED = changed(B, r3=3, r7=9)
         ("Bitte tausche Runde 3 mit Runde 7.", SWAPPED),
         ("Jab : ÉCHANGE 3 et 7", SWAPPED),
         ("RUNDE 12: 8", changed(B, r12=8)),
+        ("wie zuletzt, Runde 12:8", changed(B, r12=8)),
         ("Reprise 12 : 8", changed(B, r12=8)),
         ("WIE ZULETZT\nRUNDE 12: 8", changed(B, r12=8)),
         ("WIE ZULETZT:\nRUNDE 12: 8", changed(B, r12=8)),

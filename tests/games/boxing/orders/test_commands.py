@@ -32,6 +32,8 @@ def test_same_again_keeps_the_line_up(text):
         "Er hat wie zuletzt verloren.",
         "Danke, wie immer!",
         "Adresse unverändert",
+        "He stayed on his feet, but lost on rounds: 6:4.",
+        "Er verlor nach Runden 6:4.",
         "Runde 3: 5 Punkte waren zu wenig.",
         "Das war knapp in Runde 3: 5 Treffer",
         "Ich muss die Reifen tauschen, alle 4.",
