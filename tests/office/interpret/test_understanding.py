@@ -70,7 +70,7 @@ def test_formalities_and_commands_leave_a_line_up_firm(text):
     ("text", "unread", "sure"),
     [
         (f"Hallo, ich bin krank.\n\n{A}", ["Hallo, ich bin krank."], Certainty.FIRM),
-        (f"Bin krank. Mein Zug:\n{A}", ["Bin krank. Mein Zug:"], Certainty.FIRM),
+        (f"Bin krank. Mein Zug:\n{A}", ["Bin krank. Mein Zug:"], Certainty.DOUBTFUL),
         (f"{A}\n\nScherz", ["Scherz"], Certainty.DOUBTFUL),
         (
             f"{A}\nGruß Uwe\n\nAch nee,\n\ndoch nicht",
