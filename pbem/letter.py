@@ -43,7 +43,7 @@ class LetterKind(StrEnum):
     RESTORED = auto()
     SET_ASIDE = auto()
     WELCOME = auto()
-    UNKNOWN = auto()  # written in store format 1, which had no kinds
+    UNKNOWN = auto()  # from store format 1, or blanked by an erasure
 
 
 class Recipient(BaseModel, frozen=True):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pbem
 
 
-def test_the_desk_and_the_terminal_never_touch_the_store():
+def test_the_fronts_never_touch_the_store():
     root = Path(pbem.__file__).parent
-    files = [path for front in ("web", "cli") for path in (root / front).rglob("*.py")]
+    files = [path for front in ("web", "cli", "setup") for path in (root / front).rglob("*.py")]
     touching = [
         f"{path.name}:{node.lineno}"
         for path in files

@@ -1,7 +1,6 @@
 """Plays the demo: orders, deadline, draft and issue, round after round."""
 
 import json
-import shutil
 import signal
 import time
 from collections.abc import Callable
@@ -166,5 +165,4 @@ class Playthrough:
             if time.monotonic() > give_up:
                 raise PbemError("The demo is stuck: the archive is not being written.")
             time.sleep(0.02)
-        with zine.store.lock("send"):  # the daemon holds it while it writes the archive
-            shutil.copytree(published, self._out, dirs_exist_ok=True)
+        archive.copy(zine, self._out)

@@ -10,3 +10,4 @@ GAMES: dict[str, type[AnyGame]] = {"boxing": Boxing, "200-pour-sang": Sang}
 
 # What the demo plays beside its boxing.
 DEMO_PLAYERS: list[DemoPlayers] = [sang_demo.DEMO_PLAYERS]
+REHEARSALS = DEMO_PLAYERS  # the same list, under the name that programs may rely on

@@ -23,10 +23,11 @@ from pbem.mail.credentials import TOKEN_FILE, account, password
 from pbem.mail.imap import Folder, Inbox, Position
 from pbem.mail.smtp import SmtpSender, Undeliverable
 from pbem.marks import OWN_HEADER
+from pbem.office.views import issues
 from pbem.office.views.status import checked_store
 from pbem.office.zine.health import CLOCK_TOLERANCE
 from pbem.office.zine.transaction import Zine
-from pbem.rendering.printer import OVERRIDES, Printer
+from pbem.rendering.printer import OVERRIDES
 from pbem.settings.file import FILE_NAME
 from pbem.settings.model import Server
 from pbem.setup.providers import provider_at
@@ -69,7 +70,7 @@ def run_checks(
 def _settings(zine: Zine) -> Iterator[Result]:
     if zine.settings.web:
         password(zine.settings.web, "web", zine.home)
-    if not zine.store.revision() and zine.settings.calendar.deadline(0) < zine.clock():
+    if not zine.has_begun and zine.settings.calendar.deadline(0) < zine.clock():
         text = "schedule.first_deadline has passed, so a later one will be the first. Correct it."
         yield Result("Settings", "warn", text)
     else:
@@ -77,7 +78,7 @@ def _settings(zine: Zine) -> Iterator[Result]:
 
 
 def _files(zine: Zine) -> Iterator[Result]:
-    data, settings = zine.store.folder, zine.settings
+    data, settings = zine.data_folder, zine.settings
     for path in data.rglob("*"):
         # One command with sudo leaves such files. A temporary file may have vanished meanwhile.
         if not os.access(path, os.R_OK | os.W_OK) and path.exists():
@@ -119,7 +120,7 @@ def _templates(zine: Zine) -> Iterator[Result]:
     folder = zine.home / OVERRIDES
     if not folder.is_dir():
         return
-    with closing(Printer(zine.settings.zine, zine.store.file, zine.home)) as printer:
+    with closing(issues.printer(zine)) as printer:
         faults = printer.check()
     yield from (Result("Templates", "FAIL", fault) for fault in faults)
     if not faults:

@@ -11,7 +11,7 @@ _FEW, _WRITERS = 16, 4
 def replace(path: Path, content: bytes, *, durable: bool = True) -> None:
     """One writer at a time for each path. The new name is durable only after `sync_folders`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # What a crash leaves under this name is used up by the next attempt.
+    # The next write overwrites a temporary file that a crash has left.
     scratch = path.with_name(f".{path.name}.tmp")
     try:
         with scratch.open("wb") as file:

@@ -17,7 +17,7 @@ def _serial(backup: Path) -> int:
 
 
 def automatic(home: Path) -> list[Path]:
-    """The oldest first. They are numbered, as neither clocks nor restored issues only go up."""
+    """The oldest first. They have serial numbers, as dates and issue numbers can go back."""
     return sorted(filter(_serial, (home / FOLDER).glob("*-issue-*")), key=_serial)
 
 

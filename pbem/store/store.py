@@ -1,4 +1,4 @@
-"""Units of work on the live file and on the files that it names."""
+"""The store. A `Unit` is its side of a transaction: the live file, and the files that it names."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping

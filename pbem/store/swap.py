@@ -7,7 +7,7 @@ from pbem.store.store import LIVE, SWAPPING, Store
 
 
 def swap(store: Store, new: Store, aside: Path) -> None:
-    """For the holder of all locks. Cut short, it leaves a store that refuses to open."""
+    """The caller must hold all locks. If this is cut short, the store refuses to open."""
     marker = store.folder / SWAPPING
     marker.touch()
     disk.sync_folders([store.folder])

@@ -96,14 +96,14 @@ def create_app(zine: Zine, auth: Auth) -> Flask:
         here=here,
         languages=LANGUAGES,
         style=Markup(style),
-        varied=_varied,
+        varied=_url_with,
         current=current,
         zine=zine.settings.zine,
     )
     return app
 
 
-def _varied(**changes: Any) -> str:
+def _url_with(**changes: Any) -> str:
     """This page's address with other parameters. A form's answer has no address of its own."""
     if request.method == "POST":
         return url_for("overview.overview", **changes)

@@ -42,7 +42,7 @@ def desk_password(web: Web, home: Path) -> str:
 
 
 def new_ticket() -> str:
-    """What a browser's cookie holds. It means nothing until the door lists it."""
+    """A random value for a cookie. It counts as a login only once `Auth.enter` has stored it."""
     return secrets.token_urlsafe(24)
 
 

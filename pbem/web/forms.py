@@ -16,7 +16,7 @@ from pbem.text import Text, Words, _
 from pbem.web.request_context import current
 
 _LONGEST_REASON = 500
-_SHORTEST_CUT = 20  # refusals quote no less of a long value
+_SHORTEST_CUT = 20  # a refusal quotes at least this many characters of a value
 
 
 class Stale(Refused):

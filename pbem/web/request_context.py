@@ -84,7 +84,7 @@ def is_sought(*texts: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Leaf(Generic[T]):
+class ListPage(Generic[T]):
     """One page of a long list."""
 
     rows: Sequence[T]
@@ -93,7 +93,7 @@ class Leaf(Generic[T]):
     total: int
 
 
-def leaf(rows: Sequence[T], length: int = PAGE_LENGTH) -> Leaf[T]:
+def leaf(rows: Sequence[T], length: int = PAGE_LENGTH) -> ListPage[T]:
     last = max(1, -(-len(rows) // length))
     number = min(max(request.args.get("page", 1, type=int), 1), last)
-    return Leaf(rows[(number - 1) * length : number * length], number, last, len(rows))
+    return ListPage(rows[(number - 1) * length : number * length], number, last, len(rows))

@@ -131,3 +131,11 @@ def test_a_grace_notice_from_before_the_upgrade_is_still_a_warning(in_grace):
     assert in_grace.last(GM).is_about(LetterKind.DRAFT)
     in_grace.approve()
     assert [in_grace.manager(one)["nmrs"] for one in (UWE, ERNA, OTTO)] == [0, 0, 1]
+
+
+def test_a_name_that_replace_left_behind_is_mended(zine):
+    with zine.zine.transaction() as tx:
+        tx.members.update(tx.members.at(OTTO), name="Nils")
+    zine.ask(GM, "OK", sent(zine, "draft"))
+    zine.play_round()
+    assert {row["player"] for row in zine.record(3)["games"]["dbm"]["table"]} == {"Uwe", "Nils"}

@@ -104,7 +104,7 @@ class Session:
 
 @contextmanager
 def session(tx: Transaction, who: str, why: str = "") -> Iterator[Session]:
-    """However much changes, there is one new draft."""
+    """Runs a GM's actions, and then makes at most one new draft."""
     gm = Session(tx, who, why)
     yield gm
     if gm.draft_is_stale and tx.issue.draft:

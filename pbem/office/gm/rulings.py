@@ -37,7 +37,7 @@ def _orderer(tx: Transaction, who: str) -> Member:
 
 
 def _explained(problem: Words, details: Sequence[Block]) -> Words:
-    """With the faults that a receipt lists below it. The advice there is for the manager."""
+    """Adds the listed faults to the problem, without the advice that is meant for the manager."""
     faults = [item for block in details if isinstance(block, Bullets) for item in block.items]
     for fault in faults[:_MOST_FAULTS]:
         problem = Text(id="{a} {b}", args={"a": problem, "b": fault})

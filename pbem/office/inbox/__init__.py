@@ -1,1 +1,1 @@
-"""Incoming mail: what it says, whether it is believed, and its one reply."""
+"""Incoming mail: who is believed, which handler gets it, and its one reply."""

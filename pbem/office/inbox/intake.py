@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class Intake:
-    """For the holder of the poll lock."""
+    """Takes in the mail that has been fetched. The caller must hold the poll lock."""
 
     def __init__(self, zine: Zine) -> None:
         self._zine = zine

@@ -1,4 +1,4 @@
-"""Whether a mail gets its reply. The limits stop loops with machines that hide what they are."""
+"""Whether a mail gets its reply. The limits stop loops with auto-responders that are unmarked."""
 
 import hashlib
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def may_answer(
 ) -> bool:
     """`about` tells the same words apart when they answer different questions."""
     exchange = limit.of(tx, address)
-    # The same order in a later round is news.
+    # The issue's number is hashed too, so the same order in a later round is no repeat.
     text = hashlib.sha256(f"{tx.issue.number} {about} {incoming.text}".encode()).hexdigest()[:16]
     exchange.repeats = exchange.repeats + 1 if text == exchange.text else 1
     exchange.idle = 0 if has_command else exchange.idle + 1

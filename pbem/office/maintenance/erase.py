@@ -214,7 +214,7 @@ class _Sweep:
         ]
         if self._mask.finds(letter.model_dump_json().encode()):  # it may pass on what he wrote
             body = [block for block in body if not isinstance(block, Quote)]
-        if letter.issue and not letter.record:  # a draft's list of press begins each item
+        if letter.issue and not letter.record:  # a draft's checklist quotes the start of press
             body = [*map(self._without_his_rows, body)]
         return letter.model_copy(update={"body": body})
 
@@ -231,7 +231,7 @@ def _is_left_alone(name: str) -> bool:
 
 
 def _decoded(raw: bytes) -> list[bytes]:
-    """Not by our own reader, which this very mail may have been set aside for killing."""
+    """Uses the standard parser alone, as this mail may have crashed our own reader."""
     try:
         payloads = [part.get_payload(decode=True) for part in email.message_from_bytes(raw).walk()]
     except Exception:

@@ -67,14 +67,14 @@ def _roster(tx: Transaction, game: RunningGame) -> bytes:
 
 
 def import_options(tx: Transaction, game: RunningGame) -> str:
-    """What takes the game up where it stands, beside its roster."""
+    """The flags of `import` that continue this game elsewhere."""
     status = game.rules.status(game.state)
     facts = "".join(f" --set {key}={status[key]}" for key in game.rules.position)
     return f"--issue {tx.issue.number}{facts}"
 
 
 def _standings(tx: Transaction, game: RunningGame) -> Iterator[Json]:
-    """What a player has several of gets a row each. No open order is in it, for anybody."""
+    """One row for each boxer or the like. Open orders are left out."""
     for player, active in game.players.items():
         status = game.rules.player_status(game.round, player, reveal=False)
         his: Json = {"manager": tx.members[player].name, "active": active}

@@ -113,7 +113,7 @@ def begin_at(tx: Transaction, issue: int) -> None:
         raise SettingsError(f"--issue must be from 1 to {LAST_ISSUE}.")
     if issue == tx.issue.number:
         return
-    # The codes that have been sent out are bound to the issue's number.
+    # Mailed codes are signed with the issue's number, so changing it would void them.
     if tx.members.all() or tx.round.next_secret or tx.issue.number != state.first_issue:
         raise PbemError(
             f"--issue: this zine is at issue {tx.issue.number} already. Its first number can "

@@ -184,7 +184,7 @@ def as_first_read(tx: Transaction, mail: Mail, arrived: datetime) -> Iterator[No
 
 
 def _note_codes(tx: Transaction, mail: Mail, arrived: datetime) -> None:
-    """A code of a later round can only have come with, or after, the issue before it."""
+    """A code from a later round proves that an issue went out after the backup."""
     codes = tx.codes
     rounds = [codes.latest(mail.codes, "gm", address) for address in tx.settings.zine.gms]
     for member in codes.members_in(mail.codes):
@@ -194,7 +194,7 @@ def _note_codes(tx: Transaction, mail: Mail, arrived: datetime) -> None:
 
 
 def note_published(tx: Transaction, issue: int, by: datetime) -> None:
-    """What arrives from then on was meant for a later round, and may know this one's dice."""
+    """The issue had gone out by then. Later orders are late, as their senders may know the dice."""
     restored, round_ = tx.state.restored, tx.round
     assert restored
     if restored.published < tx.issue.number == restored.issue:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 from pathlib import Path
 
 from pbem.errors import StoreError
@@ -24,6 +25,11 @@ def publish(zine: Zine, printer: Printer) -> None:
                     gc.collect()  # frees the round's memory now; Python itself would wait long
     except OSError as error:
         raise StoreError(f"Cannot write the archive in {folder}: {error.strerror}.") from error
+
+
+def copy(zine: Zine, target: Path) -> None:
+    with zine.store.lock("send"):  # whoever writes the archive holds it
+        shutil.copytree(zine.home / FOLDER, target, dirs_exist_ok=True)
 
 
 def _present(folder: Path) -> set[str]:

@@ -38,7 +38,8 @@ def _games_in_issue(tx: Transaction) -> list[RunningGame]:
     for game in tx.games.values():
         if game.has_turn and game.id not in listed:
             tx.issue.items.append(GameSection(game=game.id, turn=game.stored.turn))
-    return [tx.games[section.game] for section in tx.issue.sections if section.game in tx.games]
+    listed = {section.game for section in tx.issue.sections}
+    return [game for game in tx.games.values() if game.id in listed]
 
 
 def make_draft(tx: Transaction) -> Draft:
@@ -100,6 +101,7 @@ def make_draft(tx: Transaction) -> Draft:
         made=tx.now,
         recalled=tx.now,
     )
+    tx.state.has_old_names = False
     results = Results(games=games, record=record)
     tx.unit.put_file(draft_file(draft), issue.model_dump_json().encode())
     tx.unit.put_file(results_file(draft), results.model_dump_json().encode())

@@ -25,8 +25,9 @@ def file_press(
         return
     for text in texts:
         issue = issue or _issue_for(tx, member, stamp)
-        if text not in (press.text for press in _his(tx, issue, member.id)):
-            if not _has_room(tx, issue, member.id, text):
+        earlier = [press.text for press in _his(tx, issue, member.id)]
+        if text not in earlier:
+            if len("".join([*earlier, text])) > MAX_PRESS:
                 receipt.problems += say(press_too_long())
                 continue
             fields = {

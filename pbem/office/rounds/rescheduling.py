@@ -26,7 +26,7 @@ def set_deadline(tx: Transaction, deadline: datetime) -> None:
 
 
 def admit_everything_late(tx: Transaction) -> None:
-    """Nothing is late any more once the deadline has moved, or the zine is paused."""
+    """For a moved deadline or a pause. A playing GM's orders, and press without room, stay late."""
     late = (row.player for game in tx.games.values() for row in game.late_book.rows())
     for player in dict.fromkeys(late):
         if not orders.is_frozen_gm(tx, tx.members[player]):

@@ -11,7 +11,7 @@ READERS_SHARE = 0.8
 
 
 class RateLimit:
-    """For the holder of the send lock."""
+    """Remembers when mail was sent. The caller must hold the send lock."""
 
     def __init__(self, zine: Zine) -> None:
         self._store, self._smtp = zine.store, zine.settings.smtp

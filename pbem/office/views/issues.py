@@ -29,19 +29,19 @@ class StoredIssue:
         return sha256(self._zine.store.file(self._file)).hexdigest()
 
     def text(self) -> str:
-        return _printer(self._zine).issue_text(self._file, self._zine.settings.zine.language)
+        return printer(self._zine).issue_text(self._file, self._zine.settings.zine.language)
 
     def pdf(self) -> bytes:
         archived = self._zine.home / archive.FOLDER / f"{self._number or 0:04}.pdf"
         if self._number and archived.is_file():
             return archived.read_bytes()
-        return _printer(self._zine).issue_pdf(self._file, self._zine.settings.zine.language)
+        return printer(self._zine).issue_pdf(self._file, self._zine.settings.zine.language)
 
     def html(self) -> str:
         zine, settings = self._zine, self._zine.settings.zine
         reader = Recipient(address=settings.address, language=settings.language, attachments=False)
         letter = Letter(token="desk", date=zine.clock(), to=reader, subject="", issue=self._file)
-        mail = email.message_from_bytes(_printer(zine).mail(letter), policy=email.policy.default)
+        mail = email.message_from_bytes(printer(zine).mail(letter), policy=email.policy.default)
         body = mail.get_body()
         assert body
         return str(body.get_content())
@@ -66,8 +66,8 @@ def record(tx: Transaction, number: int) -> bytes:
 
 
 def checklist_text(tx: Transaction) -> str:
-    return _printer(tx.zine).blocks_text(review.checklist(tx), tx.settings.zine.language)
+    return printer(tx.zine).blocks_text(review.checklist(tx), tx.settings.zine.language)
 
 
-def _printer(zine: Zine) -> Printer:
+def printer(zine: Zine) -> Printer:
     return Printer(zine.settings.zine, zine.store.file, zine.home)

@@ -126,7 +126,7 @@ class Draft(BaseModel):
     number: int
     first_batch: int  # where its mail begins in the outbox
     made: datetime
-    recalled: datetime
+    recalled: datetime  # when the GMs were last reminded of it
 
 
 class IssueState(BaseModel):
@@ -245,6 +245,7 @@ class ZineState(BaseModel):
     round: RoundState
     issue: IssueState
     first_issue: int = 1
+    has_old_names: bool = False  # from the migration of format 1 until the next draft is made
     paused: bool = False
     applications: list[Application] = []
     questions: list[Question] = []

@@ -18,7 +18,8 @@ class Rows(Generic[R]):
     """A row is loaded once, so that all who hold it see an update."""
 
     def __init__(self, table: Table, model: type[R]) -> None:
-        self._table, self._model = table, model
+        self._stored, self._model = table, model
+        self._new: list[R] = []
         self._loaded: dict[int, R] = {}
 
     def all(self) -> list[R]:
@@ -33,7 +34,7 @@ class Rows(Generic[R]):
         return self._loaded.get(number)
 
     def insert(self, row: R) -> R:
-        self._table.insert(Document(row.model_dump(mode="json"), row.number))
+        self._new.append(row)
         self._loaded[row.number] = row
         return row
 
@@ -49,6 +50,18 @@ class Rows(Generic[R]):
             self._table.remove(doc_ids=numbers)
         for number in numbers:
             del self._loaded[number]
+
+    def save(self) -> None:
+        """TinyDB copies the whole table for each insertion, so new rows are inserted together."""
+        if self._new:
+            new = (Document(row.model_dump(mode="json"), row.number) for row in self._new)
+            self._stored.insert_multiple(new)
+            self._new = []
+
+    @property
+    def _table(self) -> Table:
+        self.save()
+        return self._stored
 
     def _row(self, document: Document) -> R:
         if document.doc_id not in self._loaded:

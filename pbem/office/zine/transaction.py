@@ -53,6 +53,14 @@ class Zine:
             yield tx
             tx.save()
 
+    @property
+    def has_begun(self) -> bool:
+        return self.store.revision() is not None
+
+    @property
+    def data_folder(self) -> Path:
+        return self.store.folder
+
     def read(self) -> "Transaction":
         """For reading only: nothing done to it is stored."""
         return Transaction(self, self.store.view())
@@ -68,8 +76,10 @@ class Transaction:
         self.members = Members(unit.table("members"))
         self.press = Rows(unit.table("press"), Press)
         self.mailbag = Rows(unit.table("mailbag"), UnsentItem)
-        orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
-        self.games = load_games(zine.games, unit.table("games"), state, orders, zone)
+        self.orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
+        self.games = load_games(zine.games, unit.table("games"), state, self.orders, zone)
+        if state.has_old_names:
+            self._renew_names()
         self.codes = Codes(state, self.members)
         self._letters: list[Letter] = []
 
@@ -188,7 +198,17 @@ class Transaction:
         enqueue(self.unit, self.state, self._letters)
         for game in self.games.values():
             game.save(self.unit.table("games"))
+        for rows in (self.members, self.orders, self.press, self.mailbag):
+            rows.save()
         self.unit.set_document("zine", self.state.model_dump(mode="json"))
+
+    def _renew_names(self) -> None:
+        """In store format 1, a game could keep the name of someone who had been replaced."""
+        for game in self.games.values():
+            for player in game.players:
+                game.rules.rename(game.state, player, self.members[player].name)
+            if game.players:
+                game.changed()
 
     def _new_state(self) -> ZineState:
         calendar = self.settings.calendar

@@ -15,7 +15,7 @@ def test_a_late_order_moves_into_the_next_turns_book(harness):
     assert books(harness) == (1, ["m1"], ["m2"])
     harness.approve()
     assert books(harness) == (2, ["m2"], [])
-    assert len(harness.zine.read().unit.table("orders")) == 1
+    assert len(harness.zine.read().orders.all()) == 1
 
 
 def test_a_game_counts_its_turns_from_its_own_first_issue(harness):
@@ -36,3 +36,12 @@ def test_a_game_that_rests_has_no_turn_and_gives_no_nmr(harness):
     assert list(harness.record(1)["games"]) == ["boxen"]
     assert (books(harness)[0], books(harness, "liga")[0]) == (2, 1)
     assert [harness.manager(UWE, id_)["nmrs"] for id_ in ("boxen", "liga")] == [1, 0]
+
+
+def test_a_new_draft_prints_the_games_in_the_order_of_the_settings(harness):
+    harness.configure("games.liga", rules="boxing")
+    harness.start().pass_deadline()
+    harness.configure("games.boxen", **harness.tables.pop("games.boxen"))
+    harness.gm("editorial", "Reordered")
+    harness.approve()
+    assert list(harness.record(1)["games"]) == ["liga", "boxen"]

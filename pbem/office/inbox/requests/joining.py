@@ -30,7 +30,9 @@ def forms(tx: Transaction, games: list[RunningGame]) -> list[Block]:
 def apply(tx: Transaction, address: str, incoming: Incoming, command: Command) -> list[Block]:
     """For a sender who is known to own the address."""
     member = tx.members.at(address)
-    games = [h for h in tx.games.values() if not command.argument or command.argument in h.names]
+    games = [
+        game for game in tx.games.values() if not command.argument or command.argument in game.names
+    ]
     games = [game for game in games if not (member and game.plays(member.id))]
     if not games:
         return say(_("You play there already."))
