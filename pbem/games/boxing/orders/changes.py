@@ -61,7 +61,7 @@ def changes(sentence: Sentence, start: int) -> list[Candidate]:
 def _gives_points(sentence: Sentence, label: Token, points: Token) -> bool:
     """A dash would make a range of rounds, a comma a list, and "6:4" amid talk is a score."""
     talk = not next(clause for clause in sentence.clauses if label in clause.tokens).is_label
-    score = ":" in label.gap or (points.gap == ":" and talk)
+    score = ":" in label.gap or (points.gap == ":" and talk and not label.line.text.isupper())
     return points.gap.strip() in ("", ":", "=") and not score
 
 

@@ -79,15 +79,21 @@ def _lineups(sender: Sender, lines: list[Line], settings: Settings) -> list[Find
     unread = {number for attempt in found for number in attempt.unread}
     unread |= {a.body.tokens[0].line.number for a in every_try if a not in found}
     beside = [s for s in said if any(token.line.number in claimed for token in s.tokens)]
-    unread |= {token.line.number for sentence in beside for token in sentence.unknown}
+    talk = {token for sentence in beside for token in sentence.unknown}
+    # Talk after an order may take it back, even if it is a sentence of its own.
+    later = tokens[found[0].candidate.start :] if found else []
+    doubts = unread | {token.line.number for token in later if token in talk}
+    unread |= {token.line.number for token in talk}
     # The heads of tables have left no token.
     heads = {x.number for x in near if has_digit(x.text)} - {t.line.number for t in tokens[:-1]}
-    return [_completed(finding, unread, heads) for finding in findings]
+    return [_completed(finding, unread, doubts, heads) for finding in findings]
 
 
-def _completed(finding: Finding[Order], unread: set[int], heads: set[int]) -> Finding[Order]:
+def _completed(
+    finding: Finding[Order], unread: set[int], doubts: set[int], heads: set[int]
+) -> Finding[Order]:
     lines = finding.lines | heads & {n + step for n in finding.lines for step in (-2, -1, 1)}
-    doubted = finding.certainty is Certainty.FIRM and lines & unread
+    doubted = finding.certainty is Certainty.FIRM and lines & doubts
     certainty = Certainty.DOUBTFUL if doubted else finding.certainty
     return replace(finding, lines=lines, unread=lines & unread, certainty=certainty)
 

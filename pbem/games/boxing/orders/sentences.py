@@ -67,6 +67,9 @@ class Sentence:
             return []
         named = {token for mention in self.names if mention.own for token in mention.tokens}
         pairs = pairwise([*self.tokens[:1], *self.tokens])
+        named |= {
+            a for a, b in pairwise(self.tokens) if b in named and len(a.word) == 1
+        }  # initials
         return [b for a, b in pairs if b not in named and not self._knows(b, a)]
 
     def _knows(self, token: Token, before: Token) -> bool:
@@ -177,4 +180,5 @@ def ends(token: Token, following: Token) -> bool:
         return True
     counted = following.word in words.ROUND | words.STRETCH or not following.raw.istitle()
     short = len(token.raw) <= _ABBREVIATION if token.word else counted
-    return bool(FULL_STOP.search(gap)) and not (short and gap.startswith(".") and "\n" not in gap)
+    stops = FULL_STOP.search(gap) or (gap == "." and following.raw.istitle())
+    return bool(stops) and not (short and gap.startswith(".") and "\n" not in gap)

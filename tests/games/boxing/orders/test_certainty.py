@@ -26,6 +26,8 @@ def unclaimed(text, found):
         "Jab's line-up is {A} (total 70).",
         "Voici ma répartition pour Jab : {A}",
         "Hallo Gerd, meine Aufstellung: {A}. Gruß Uwe",
+        "Hallo Gerd.Hier mein Zug: {A}.Gruß Uwe",
+        "J. Jab {A}",
         "Aufstellung für Ausgabe 3: {A}",
         f"Rd. {typed(range(1, 13))}\nPts {{A}}",
         NUMBERED,
@@ -38,7 +40,9 @@ def test_an_order_among_ordering_words_is_firm_and_leaves_nothing_unread(text):
     assert (finding.certainty, unclaimed(text, [finding])) == (Certainty.FIRM, [])
 
 
-@pytest.mark.parametrize("above", ["Hallo Gerd,\n", "Es regnet. Schon wieder!\n\nJab: "])
+@pytest.mark.parametrize(
+    "above", ["Hallo Gerd,\n", "Es regnet!\nJab: ", "Es regnet. Hier mein Zug:\n"]
+)
 def test_a_greeting_or_a_finished_sentence_announces_nothing(above):
     assert only(above + "{A}").certainty is Certainty.FIRM
 

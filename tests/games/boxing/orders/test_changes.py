@@ -22,6 +22,7 @@ SWAPPED = changed(B, r3=3, r7=9)
         ("Jab : ÉCHANGE 3 et 7", SWAPPED),
         ("RUNDE 12: 8", changed(B, r12=8)),
         ("wie zuletzt, Runde 12:8", changed(B, r12=8)),
+        ("WIE ZULETZT RUNDE 12:8", changed(B, r12=8)),
         ("Reprise 12 : 8", changed(B, r12=8)),
         ("WIE ZULETZT\nRUNDE 12: 8", changed(B, r12=8)),
         ("WIE ZULETZT:\nRUNDE 12: 8", changed(B, r12=8)),

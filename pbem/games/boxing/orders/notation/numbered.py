@@ -197,9 +197,8 @@ def _incomplete(numbers: list[_Number]) -> Iterator[Candidate]:
             points = [number.token for number in numbers[at + 1 : end : 2]]
             pairs = list(zip(labels, points, strict=True))
             candidate = by_round(numbers[at].index, numbers[end - 1].index + 1, pairs)
-            yield replace(
-                candidate, flaw=candidate.flaw or Flaw.UNCLEAR, faint=_is_chat(numbers[at + 1])
-            )
+            faint = any(map(_is_chat, numbers[at + 1 : at + 3]))
+            yield replace(candidate, flaw=candidate.flaw or Flaw.UNCLEAR, faint=faint)
             at = end
         else:
             at += 1
@@ -213,7 +212,7 @@ def _count_rounds(labels: list[Token]) -> bool:
     return 4 * steps >= 3 * (len(values) - 1) or len(set(values)) >= ROUNDS - 2
 
 
-def _is_chat(points: _Number) -> bool:
-    """A list of remarks, each with a number in it, has words after its labels."""
-    wording = _letters(points.link)
+def _is_chat(number: _Number) -> bool:
+    """A list of remarks or of files has other words than "round" between its numbers."""
+    wording = _letters(number.link)
     return bool(wording) and wording not in words.ROUND

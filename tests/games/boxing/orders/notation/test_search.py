@@ -233,6 +233,7 @@ CHAT = [
     "1. Wann ist ZAT?\n2. Wer führt?\n3. Gibt es 2 Ligen?\n4. Und Profis?\n5. Danke!",
     "\n".join(f"{n}. Gute Frage" for n in HEAD),
     "Jab wurde 3., 5., 1. und 2.",
+    "Fotos:\n" + each("foto{n:02}_03.jpg", rounds=range(1, 8)),
     "a1b2c3d4e5f6a7b8c9d1e2f3",
 ]
 
