@@ -80,9 +80,10 @@ def _lineups(sender: Sender, lines: list[Line], settings: Settings) -> list[Find
     unread |= {a.body.tokens[0].line.number for a in every_try if a not in found}
     beside = [s for s in said if any(token.line.number in claimed for token in s.tokens)]
     talk = {token for sentence in beside for token in sentence.unknown}
-    # Talk after an order may take it back, even if it is a sentence of its own.
-    later = tokens[found[0].candidate.start :] if found else []
-    doubts = unread | {token.line.number for token in later if token in talk}
+    # On an order's lines, only a sentence that ends before it on the same line is harmless.
+    start = found[0].candidate.start if found else 0
+    harmless = {token for token in tokens[:start] if token.line is tokens[start].line}
+    doubts = unread | {token.line.number for token in talk - harmless}
     unread |= {token.line.number for token in talk}
     # The heads of tables have left no token.
     heads = {x.number for x in near if has_digit(x.text)} - {t.line.number for t in tokens[:-1]}

@@ -41,7 +41,7 @@ def test_an_order_among_ordering_words_is_firm_and_leaves_nothing_unread(text):
 
 
 @pytest.mark.parametrize(
-    "above", ["Hallo Gerd,\n", "Es regnet!\nJab: ", "Es regnet. Hier mein Zug:\n"]
+    "above", ["Hallo Gerd,\n", "Es regnet!\nJab: ", "Es regnet. Hier mein Zug: "]
 )
 def test_a_greeting_or_a_finished_sentence_announces_nothing(above):
     assert only(above + "{A}").certainty is Certainty.FIRM
@@ -59,6 +59,7 @@ def test_a_greeting_or_a_finished_sentence_announces_nothing(above):
         "Von hinten nach vorn: {A}",
         "ich hoffe, er geht nicht k.o.: {A}",
         "Nicht lachen: {A}",
+        "Bin krank. Mein Zug:\n{A}",
         "Wie letztes Mal: {A}",
         "Mit {A} kann ich nicht verlieren",
         "Ich nehme {A}, ok?",
