@@ -10,6 +10,7 @@ from pbem.lines import Line
 from pbem.office.gm.action import Action, Done, find_manager, find_member, listed_in
 from pbem.office.gm.game_rulings import try_in_each
 from pbem.office.interpret.incoming import Incoming
+from pbem.office.people import members
 from pbem.office.rounds import filing, orders, press
 from pbem.office.rounds.receipts import Receipt
 from pbem.office.zine import Member, RunningGame, Stamp, Transaction, say
@@ -171,6 +172,9 @@ def _pardon(tx: Transaction, manager: str) -> Words:
         choices = one_of(f"{member.name} #{id_}" for id_ in pardoned)
         raise Refused(_("He has NMRs in several games. Write {choices}.", choices=choices))
     [(id_, change)] = pardoned.items()
+    was_barred = not tx.games[id_].plays(member.id)
     ruling = tx.games[id_].apply(change).ruling
     assert ruling
+    if was_barred and not members.seats_are_open(tx):  # he had no chance to order
+        tx.games[id_].book.excuses[member.id] = "ruling"
     return _told(Receipt(tx, member), ruling)

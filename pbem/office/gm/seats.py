@@ -6,8 +6,11 @@ from pbem.errors import Refused
 from pbem.games.changes import Renaming
 from pbem.letter import LetterKind, Recipient
 from pbem.office.gm.action import Action, find_manager, listed_in
+from pbem.office.interpret.incoming import Incoming
 from pbem.office.people import members
-from pbem.office.zine import Application, Transaction, say
+from pbem.office.rounds import excuses, filing, orders
+from pbem.office.rounds.receipts import Receipt
+from pbem.office.zine import Application, Member, Transaction, say
 from pbem.parsing.names import fold
 from pbem.text import Words, _
 
@@ -56,10 +59,9 @@ def _replace(tx: Transaction, manager: str, address: str, name: str) -> Words:
             _("Goodbye"),
             say(_("The GM has moved your seat to another address.")),
         )
-    tx.members.set_addresses(member, [address])
-    series = member.code_series + 1
-    tx.members.update(member, name=name, joined=tx.now, bounced_in=None, code_series=series)
-    tx.state.questions = [q for q in tx.state.questions if q.player != member.id]
+    series, key = member.code_series + 1, tx.codes.new_key(address)
+    tx.members.update(member, addresses=[address], code_series=series, code_key=key)
+    tx.members.update(member, name=name, joined=tx.now, bounced_in=None)
     if name != before:
         tx.members.update(member, language=None)
         tx.press.remove(tx.press.where(player=member.id))  # it would appear under the new name
@@ -70,7 +72,22 @@ def _replace(tx: Transaction, manager: str, address: str, name: str) -> Words:
         tx.issue.add_ruling(_("The GM changed the address of {name}.", name=name))
     for game in tx.games_of(member):
         members.welcome(tx, game, member)
+    _settle_questions(tx, member)
     return _("{name} now plays from {address}.", name=name, address=address)
+
+
+def _settle_questions(tx: Transaction, member: Member) -> None:
+    """Nobody can answer them any more. Orders that came from the new address count now."""
+    his = [question for question in tx.state.questions if question.player == member.id]
+    excuses.excuse_held_mail(tx, his)
+    tx.state.questions = [question for question in tx.state.questions if question not in his]
+    for question in his:
+        if question.topic == "held" and question.tried and question.issue == tx.issue.number:
+            held = Incoming.kept(tx, question.mail, question.stamp)
+            if held.mail.sender in member.addresses:
+                receipt, late = Receipt(tx, member), orders.is_late(tx, member, held.stamp.arrived)
+                filing.file_claims(receipt, held, held.understood(tx, member).claims, late=late)
+                receipt.send(held.mail.message_id)
 
 
 @action(("aufnehmen", "admit", "admettre"), _("Admits an applicant."))

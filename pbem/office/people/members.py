@@ -139,14 +139,13 @@ def seat_admitted(tx: Transaction) -> None:
 def _register(tx: Transaction, application: Application) -> Member:
     member = Member(
         number=tx.state.count("member"),
-        addresses=[],
+        addresses=[application.address],
+        code_key=tx.codes.new_key(application.address),
         name=application.name,
         joined=tx.now,
         language=application.language,
     )
-    tx.members.insert(member)
-    tx.members.set_addresses(member, [application.address])
-    return member
+    return tx.members.insert(member)
 
 
 def welcome(tx: Transaction, game: RunningGame, member: Member) -> None:

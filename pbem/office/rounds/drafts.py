@@ -25,7 +25,7 @@ def check_open(tx: Transaction) -> None:
 def close(tx: Transaction) -> Draft:
     """Call it only after a complete poll."""
     check_open(tx)
-    excuses.excuse_held_mail(tx)
+    excuses.excuse_held_mail(tx, tx.state.questions)
     tx.round.next_secret = tx.round.next_secret or new_secret()
     tx.round.close_requested = False
     return make_draft(tx)

@@ -7,7 +7,7 @@ from datetime import datetime
 from pbem.games.contract import PlayerId
 from pbem.office.interpret.understanding import Understanding
 from pbem.office.rounds import orders
-from pbem.office.zine import Member, RunningGame, Transaction
+from pbem.office.zine import Member, Question, RunningGame, Transaction
 from pbem.office.zine.state import Excuse
 
 FAILED_TRIES = ("refused", "unreadable")
@@ -24,13 +24,11 @@ def tried_games(
 
 def spared(game: RunningGame) -> dict[PlayerId, Excuse]:
     """Who gets no NMR in this turn, and why."""
-    valid = {
-        player: why
-        for player, why in game.book.excuses.items()
-        if why not in FAILED_TRIES or has_tries_left(game, player)
-    }
-    own = {player: why for player, why in valid.items() if why not in FAILED_TRIES}
-    return valid | dict.fromkeys(game.stored.unwarned, "unwarned") | own
+    found: dict[PlayerId, Excuse] = dict.fromkeys(game.stored.unwarned, "unwarned")
+    for player, why in game.book.excuses.items():
+        if why not in FAILED_TRIES or (player not in found and has_tries_left(game, player)):
+            found[player] = why
+    return found
 
 
 def has_tries_left(game: RunningGame, player: PlayerId) -> bool:
@@ -42,10 +40,7 @@ def use_up_tries(game: RunningGame) -> None:
     used = game.stored.failed_tries
     for player, why in spared(game).items():
         if why in FAILED_TRIES and game.plays(player) and game.misses(player):
-            used[player] = [
-                *(one for one in used.get(player, []) if one == game.period),
-                game.period,
-            ]
+            used[player] = [game.period] * (used.get(player, []).count(game.period) + 1)
 
 
 def note_try(
@@ -73,9 +68,9 @@ def _excuses(tx: Transaction, member: Member, id_: str, arrived: datetime) -> di
     return (game.late_book if orders.is_late(tx, member, arrived) else game.book).excuses
 
 
-def excuse_held_mail(tx: Transaction) -> None:
+def excuse_held_mail(tx: Transaction, questions: Iterable[Question]) -> None:
     """An order that still waits for its sender's yes spares him, but in one round only."""
-    for question in tx.state.questions:
+    for question in questions:
         if question.player and question.topic == "held" and not question.excused:
             member = tx.members[question.player]
             note_try(tx, member, question.tried, question.stamp.arrived, "held")

@@ -91,6 +91,13 @@ class Codes:
                     break
         return found
 
+    def new_key(self, address: str) -> str:
+        """For a member's `code_key`. Whoever had the address before him keeps his own."""
+        key = self._state.fingerprint(address)
+        while self.members_numbered(number_for(key)):
+            key = self._state.fingerprint(key)
+        return key
+
     def for_member(self, member: Member) -> str:
         return self.make("member", member.code_holder, number_of(member))
 
@@ -107,7 +114,7 @@ class Codes:
         ]
 
     def members_numbered(self, number: int) -> list[Member]:
-        """Those whose codes begin with this number. It is nearly always one at most."""
+        """Those whose codes begin with this number."""
         return self._members.indexed(_number_of_document, number)
 
     def _signed(self, role: Role, holder: str, number: int, issue: int) -> str:

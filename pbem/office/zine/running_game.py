@@ -131,6 +131,13 @@ class RunningGame:
         if settings != self.stored.settings:
             self.apply(NewSettings(before=self.stored.settings, after=settings))
 
+    def renew_names(self, names: Mapping[PlayerId, str]) -> None:
+        """In store format 1, a game could keep the name of someone who had been replaced."""
+        if self.stored.unrecorded:
+            for player, name in names.items():
+                self.rules.rename(self.state, player, name)
+            self._set_state(self.state)
+
     def take_result(self, state: Mapping[str, Any]) -> None:
         """Starts from a turn's result, with no changes so far."""
         self.stored.changes, self.stored.unrecorded = [], False

@@ -286,10 +286,9 @@ class ZineState(BaseModel):
         return self.counters[what]
 
     def fingerprint(self, text: str) -> str:
-        """Unlike a counted number, it comes out the same when mail is read again after a restore."""
-        return hmac.digest(bytes.fromhex(self.key), text.encode(errors="replace"), "sha256").hex()[
-            :32
-        ]
+        """Unlike a counted number, it is the same when mail is read again after a restore."""
+        digest = hmac.digest(bytes.fromhex(self.key), text.encode(errors="replace"), "sha256")
+        return digest[:16].hex()
 
     @property
     def batches(self) -> int:

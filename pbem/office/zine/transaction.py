@@ -79,7 +79,8 @@ class Transaction:
         self.orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
         self.games = load_games(zine.games, unit.table("games"), state, self.orders, zone)
         if state.has_old_names:
-            self._renew_names()
+            for game in self.games.values():
+                game.renew_names({player: self.members[player].name for player in game.players})
         self.codes = Codes(state, self.members)
         self._letters: list[Letter] = []
 
@@ -203,14 +204,6 @@ class Transaction:
         for rows in (self.members, self.orders, self.press, self.mailbag):
             rows.save()
         self.unit.set_document("zine", self.state.model_dump(mode="json"))
-
-    def _renew_names(self) -> None:
-        """In store format 1, a game could keep the name of someone who had been replaced."""
-        for game in self.games.values():
-            for player in game.players:
-                game.rules.rename(game.state, player, self.members[player].name)
-            if game.players:
-                game.changed()
 
     def _new_state(self) -> ZineState:
         calendar = self.settings.calendar

@@ -37,7 +37,7 @@ def renumber(harness):
 def test_nothing_of_a_manager_is_left_but_what_was_published(harness):
     harness.start()
     with harness.zine.transaction() as tx:
-        tx.members.set_addresses(tx.members.at(UWE), [UWE, SECOND_ADDRESS])
+        tx.members.update(tx.members.at(UWE), addresses=[UWE, SECOND_ADDRESS])
         import_readers(tx, f"email\n{UWE}\nrita@example.com".encode())
     harness.ask(UWE, "My hamster has died.")
     harness.ask(GM, "Oh dear", harness.last(GM, LetterKind.PASSED_ON))

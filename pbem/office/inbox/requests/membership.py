@@ -122,7 +122,8 @@ def settle_address(tx: Transaction, question: Question, yes: bool) -> list[Block
         return say(_("The address stays as it is."))
     if any((q.player, q.topic) == (member.id, "address") for q in tx.state.questions):
         return say(_("Thank you. The other address has yet to confirm."))
-    tx.members.set_addresses(member, [*member.addresses, new] if question.second_address else [new])
+    kept = member.addresses if question.second_address else []
+    tx.members.update(member, addresses=[*kept, new])
     tx.members.update(member, bounced_in=None)
     if question.second_address:
         return say(_("You can now also write from {address}.", address=new))
