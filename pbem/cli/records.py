@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pbem.cli.common import read_file, show, show_json, zine_of
-from pbem.errors import PbemError
+from pbem.errors import PbemError, SettingsError
 
 if TYPE_CHECKING:
     from pbem.games.verify import Record
@@ -25,24 +25,31 @@ def record(
 
 
 def verify(
-    file: Annotated[Path, typer.Argument(help="A record, as `pbem record` prints it.")],
+    file: Annotated[
+        Path, typer.Argument(help="A record, as `pbem record` prints it, or an archive's folder.")
+    ],
     previous: Annotated[
-        Path | None, typer.Option(help="The record before it, which committed to its dice.")
+        Path | None, typer.Option(help="The record before it, from which it must follow.")
     ] = None,
 ) -> None:
-    """Replay a record, and name the first thing that does not follow."""
-    from pbem.games.verify import verify as check
+    """Replay a record or a whole archive, and name the first thing that does not follow."""
+    from pbem.games.records.archive import check_archive, summary
+    from pbem.games.records.chain import Chain
 
-    checked, earlier = _load(file), _load(previous) if previous else None
-    try:
-        check(checked, earlier)
-    except PbemError as error:
-        raise PbemError(f"{file}: {error}") from None
-    show(f"Issue {checked.issue}: every roll and result follows from the secret and the orders.")
-    if earlier:
-        show(f"The secret is the one that issue {earlier.issue} committed to.")
+    if file.is_dir():
+        if previous:
+            raise SettingsError("--previous goes with a single record, not with a folder.")
+        chain = check_archive(file, _load)
     else:
-        show(f"Compare this with the SHA-256 announced beforehand: {checked.dice.commitment}")
+        chain = Chain()
+        for path in filter(None, (previous, file)):
+            loaded = _load(path)
+            try:
+                chain.add(loaded)
+            except PbemError as error:
+                raise PbemError(f"{path}: {error}") from None
+    for line in summary(chain):
+        show(line)
 
 
 def _load(path: Path) -> "Record":

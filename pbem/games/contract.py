@@ -185,7 +185,7 @@ class Game(ABC, Generic[C, S, O]):
     never_carried_over: ClassVar[Text | None] = None
     position: ClassVar[Sequence[str]] = ()  # the keys of `status` that `take_up` can set
     # Whether the record may hold the players' entries and the GM's actions. Such a game has
-    # `state_after` and `inputs_from`, so that `pbem verify` can lead from one record to the next.
+    # `state_after`, `recorded_standings` and `recorded_terms`, with which its records chain.
     publishes_changes: ClassVar[bool] = False
     settings_type: type[C]
     state_type: type[S]
@@ -336,15 +336,21 @@ class Game(ABC, Generic[C, S, O]):
         `pbem verify` compares the two. Raises `Refused` if the inputs are damaged.
         """
 
-    def state_after(self, record: Json, dice: Dice) -> S:
+    @classmethod
+    def state_after(cls, record: Json, dice: Dice) -> S:
         """The state to which a record leads, as far as it is public. `replay` has accepted it."""
         raise NotImplementedError
 
-    def inputs_from(self, state: S, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
-        """Those keys of a record that hold its inputs, as they must be if it starts from `state`.
+    @classmethod
+    def recorded_standings(cls, state: S, record: Json) -> Json:
+        """What a record must hold if its turn starts from `state`, by paths like "inputs.score".
 
-        Only the players' orders may be taken from `record`. `pbem verify` compares the two.
+        Take nothing from `record` but the players' orders. May raise `Refused` instead.
         """
+        raise NotImplementedError
+
+    def recorded_terms(self, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
+        """Likewise, the inputs that follow from the settings, the issue and who is excused."""
         raise NotImplementedError
 
     def public_order(self, order: O) -> O:

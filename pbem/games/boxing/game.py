@@ -13,7 +13,13 @@ from pbem.games.boxing.orders import claims
 from pbem.games.boxing.orders.model import Order
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.pages import pages
-from pbem.games.boxing.report.record import public_record, replay
+from pbem.games.boxing.report.record import (
+    public_record,
+    recorded_standings,
+    recorded_terms,
+    replay,
+    state_after,
+)
 from pbem.games.boxing.report.section import section
 from pbem.games.boxing.settings import Settings
 from pbem.games.boxing.state import Boxer, State
@@ -30,6 +36,7 @@ class Boxing(SeatedGame[Settings, State, Order]):
     name = "BOXING MANAGER"
     columns = membership.COLUMNS
     position = takeover.POSITION
+    publishes_changes = True
     settings_type = Settings
     state_type = State
     order_type = Order
@@ -45,6 +52,8 @@ class Boxing(SeatedGame[Settings, State, Order]):
     following = staticmethod(turn_inputs.following)
     carry_over = staticmethod(turn_inputs.carry_over)
     replay = staticmethod(replay)
+    state_after = staticmethod(state_after)
+    recorded_standings = staticmethod(recorded_standings)
     pardon = staticmethod(membership.pardon)
 
     def new_state(self) -> State:
@@ -89,6 +98,9 @@ class Boxing(SeatedGame[Settings, State, Order]):
             story=story,
             pages=pages(news),
         )
+
+    def recorded_terms(self, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
+        return recorded_terms(record, self.settings, excused)
 
     def actions(self) -> Sequence[GameAction[State]]:
         return actions.actions(self.settings)

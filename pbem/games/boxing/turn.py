@@ -31,6 +31,8 @@ class Inputs(BaseModel, frozen=True):
     standings: State
     lineups: dict[str, Entered]  # by name, for exactly those who fight
     nmrs: list[PlayerId]
+    # Who has ordered only for a professional who does not fight now. That spares him the NMR.
+    ordered_ahead: list[PlayerId] = []
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,12 @@ def close(
         standings=state,
         lineups={boxer.name: entries[boxer.name] for boxer in fighters(state)},
         nmrs=[player for player in players if player not in excused and misses(round_, player)],
+        ordered_ahead=[
+            player
+            for player in players
+            if lacking(round_, player) == round_.state.fighting(player)
+            and not misses(round_, player)
+        ],
     )
     return inputs, not_named
 

@@ -11,7 +11,15 @@ from pbem.games.sang.letters import manual, notices, receipts
 from pbem.games.sang.orders import claims
 from pbem.games.sang.orders.misplaced import misplaced
 from pbem.games.sang.report import section
-from pbem.games.sang.report.record import inputs_of, pairings, public_record, replay
+from pbem.games.sang.report.record import (
+    inputs_of,
+    pairings,
+    public_record,
+    recorded_standings,
+    recorded_terms,
+    replay,
+    state_after,
+)
 from pbem.games.sang.report.story import story
 from pbem.games.sang.scoring import plain
 from pbem.games.sang.settings import Settings, Terms
@@ -43,6 +51,8 @@ class Sang(SeatedGame[Settings, State, Order]):
     misses = staticmethod(receipts.misses)
     carry_over = staticmethod(carried_over)
     replay = staticmethod(replay)
+    state_after = staticmethod(state_after)
+    recorded_standings = staticmethod(recorded_standings)
     concerns = staticmethod(actions.concerns)
     actions = staticmethod(actions.actions)
     profile = staticmethod(receipts.profile)
@@ -96,6 +106,9 @@ class Sang(SeatedGame[Settings, State, Order]):
             story=story(results),
             pages=list(section.pages(results)),
         )
+
+    def recorded_terms(self, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
+        return recorded_terms(record, self.settings.terms, issue, excused)
 
     def public_order(self, order: Order) -> Order:
         return order.model_copy(update={"reason": ""})

@@ -20,7 +20,9 @@ COLUMNS = (
     Column("stable", _("Stable"), ("Boxstall", "Stall", "Écurie"), by_mail=True),
     Column("boxer", _("Boxer"), ("Boxeur",), required=True, by_mail=True, repeats=True),
     Column("strength", _("Strength"), ("Stärke", "Staerke", "Kampfstärke", "Force")),
-    Column("lineup", _("Line-up"), ("Aufstellung", "letzte Aufstellung", "Répartition")),
+    Column(
+        "lineup", _("Line-up"), ("Aufstellung", "letzte Aufstellung", "Répartition"), secret=True
+    ),
     Column("points", _("Points"), ("Punkte",)),
     Column("nmrs", _("NMRs"), ("NMR",)),
     *takeover.COLUMNS,

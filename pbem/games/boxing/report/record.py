@@ -1,19 +1,20 @@
 """The public record of a deadline, and its replay."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
 from pbem.errors import Refused
+from pbem.games import nmr_policy
 from pbem.games.boxing.lineup import faults
 from pbem.games.boxing.naming import name_problem
 from pbem.games.boxing.season import TitleNight
-from pbem.games.boxing.settings import MOST_BOXERS
+from pbem.games.boxing.settings import MOST_BOXERS, Settings
 from pbem.games.boxing.state import State
 from pbem.games.boxing.tournament import Bout, Stage
 from pbem.games.boxing.turn import Inputs, Results, fighters, play
-from pbem.games.contract import Json
+from pbem.games.contract import Json, PlayerId
 from pbem.games.dice import Dice
 from pbem.parsing.names import fold
 from pbem.text import _
@@ -29,7 +30,7 @@ def public_record(results: Results) -> Json:
         "season": results.season,
         "tournament": results.number if tournament else None,
         "inputs": {
-            **inputs.model_dump(mode="json", exclude={"standings"}),
+            **inputs.model_dump(mode="json", exclude={"standings"}, exclude_defaults=True),
             "standings": _public(inputs.standings),
         },
         "draw": [entrant.name for entrant in tournament.draw] if tournament else [],
@@ -62,6 +63,50 @@ def replay(record: Json, dice: Dice) -> Json:
     _check_standings(inputs.standings)
     _check_orders(inputs)
     return public_record(play(inputs, dice))
+
+
+def state_after(record: Json, dice: Dice) -> State:
+    return play(Inputs.model_validate(record["inputs"]), dice).after
+
+
+def recorded_standings(state: State, record: Json) -> Json:
+    inputs, state = Inputs.model_validate(record["inputs"]), state.model_copy(deep=True)
+    # A talent's name is an order, and is in the standings by the time that the turn starts.
+    for player in set(state.active) & set(inputs.standings.managers):
+        manager, recorded = state.managers[player], inputs.standings.managers[player]
+        if talent := manager.unnamed_talent:
+            talent.name = (recorded.boxer(talent.id) or talent).name
+        else:
+            manager.next_talent = recorded.next_talent or manager.next_talent
+    due: Json = {"inputs.standings": _public(state)}
+    # A professional's last line-up may be one that he was given while he rested.
+    lineups = dict(inputs.lineups)
+    for boxer in state.active_boxers("amateur"):
+        entered = lineups.get(boxer.name)
+        if entered and entered.source != "order" and boxer.standing:
+            lineups[boxer.name] = entered.model_copy(update={"lineup": boxer.standing})
+    due["inputs.lineups"] = {name: one.model_dump(mode="json") for name, one in lineups.items()}
+    return due
+
+
+def recorded_terms(record: Json, settings: Settings, excused: Set[PlayerId]) -> Json:
+    inputs = Inputs.model_validate(record["inputs"])
+    state = inputs.standings
+    silent = [
+        player
+        for player in sorted(state.active)
+        if nmr_policy.misses(inputs.lineups[boxer.name].source for boxer in state.fighting(player))
+    ]
+    ahead = [
+        player
+        for player in silent
+        if player in inputs.ordered_ahead and state.orderable(player) != state.fighting(player)
+    ]
+    return {
+        "inputs.tournaments_per_season": settings.tournaments_per_season,
+        "inputs.ordered_ahead": [*ahead] or None,
+        "inputs.nmrs": [player for player in silent if player not in {*excused, *ahead}],
+    }
 
 
 def _public(state: State) -> Json:

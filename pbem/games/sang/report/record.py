@@ -66,9 +66,7 @@ def pairings(state: State) -> list[JsonValue]:
 
 
 def replay(record: Json, dice: Dice) -> Json:
-    version = record.get("version")
-    if not (isinstance(version, int) and 1 <= version <= VERSION):
-        raise _damaged("version")
+    version = _version(record)
     try:
         inputs = Inputs.model_validate(record.get("inputs"))
     except ValidationError as error:
@@ -76,6 +74,34 @@ def replay(record: Json, dice: Dice) -> Json:
     _check_pairings(inputs.standings)
     _check_reports(inputs)
     return public_record(play(inputs, dice, version))
+
+
+def state_after(record: Json, dice: Dice) -> State:
+    return play(Inputs.model_validate(record["inputs"]), dice, _version(record)).after
+
+
+def recorded_standings(state: State, record: Json) -> Json:
+    # The lot shuffles the players in this order, so another order would be another roll.
+    listed = list(Inputs.model_validate(record["inputs"]).standings.players)
+    if set(listed) == set(state.players) and listed != list(state.players):
+        raise _damaged("inputs.standings.players")
+    return {"inputs.standings": state.model_dump(mode="json")}
+
+
+def recorded_terms(record: Json, terms: Terms, issue: int, excused: Set[PlayerId]) -> Json:
+    return {
+        "version": max(_version(record), 2),  # version 1 is older than any record that chains
+        "inputs.issue": issue,
+        "inputs.terms": terms.model_dump(mode="json"),
+        "inputs.excused": [*sorted(excused)],
+    }
+
+
+def _version(record: Json) -> int:
+    version = record.get("version")
+    if not (isinstance(version, int) and 1 <= version <= VERSION):
+        raise _damaged("version")
+    return version
 
 
 def _battle(state: State, result: Result) -> Json:

@@ -1,0 +1,1 @@
+"""The public records: what they hold, and how `pbem verify` checks them."""

@@ -1,0 +1,161 @@
+"""Checks records one after the other, and notes what could not be proved."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pbem.errors import PbemError
+from pbem.games.records.model import Context, Record
+from pbem.games.records.replay import check_results
+from pbem.games.records.rulings import check_printed, tells_of_new_dice
+from pbem.games.records.turns import Turn
+
+
+class Chain:
+    def __init__(self) -> None:
+        self.records: list[Record] = []  # the latest revision of each issue
+        # Each sentence goes on from "proved" or "not proved", and maps to the issues concerned.
+        self.proved: dict[str, set[int]] = defaultdict(set)
+        self.unproved: dict[str, set[int]] = defaultdict(set)
+        self._last: dict[str, Turn] = {}  # each game's latest turn, back to the last gap
+        self._previous: Record | None = None
+        self._has_context = False
+        self._is_whole = False  # every game so far is known from its first turn on
+
+    def add(self, record: Record) -> None:
+        """Raises a `PbemError` that names the first fault."""
+        self.check(record)
+        turns = record.context.turns.values() if record.context else ()
+        if not self.records and turns:
+            self._is_whole = all(turn.number == 1 and not turn.unrecorded for turn in turns)
+        self._last |= {id_: Turn(record, id_) for id_ in record.games}
+        self._previous = record
+        self.records.append(record)
+
+    def skip(self) -> None:
+        """For a gap, after which nothing follows from what went before."""
+        self._last, self._previous, self._is_whole = {}, None, False
+
+    def check(self, record: Record) -> None:
+        """Like `add`, for a revision that the next issue does not follow."""
+        self._check_dice(record)
+        check_results(record)
+        self._note(record, "that every roll and result follows from the secret and the inputs")
+        if context := record.context:
+            self._has_context = True
+            if set(context.turns) != set(record.games) or set(context.left_out) & set(record.games):
+                raise PbemError("context does not list the same games as the record.")
+            for remark in check_printed(record, context):
+                self._doubt(record, remark)
+            self._note(record, "that the printed rulings match their data")
+            for index, ruling in enumerate(context.rulings):
+                if ruling.game not in (None, *context.turns, *context.left_out):
+                    raise PbemError(f"context.rulings[{index}] is about an unknown game.")
+        elif self._has_context or record.revision > 1:
+            raise PbemError("context is missing, which only the oldest records may lack.")
+        self._check_left_out(record)
+        for id_ in record.games:
+            self._check_turn(Turn(record, id_))
+
+    def check_revision(self, record: Record, earlier: Record) -> None:
+        if record.dice != earlier.dice:
+            raise PbemError(f"Its dice are not those of revision {earlier.revision}.")
+        own: Sequence[object] = record.rulings
+        kept: Sequence[object] = earlier.rulings
+        if record.context and earlier.context:
+            own, kept = ([one.text for one in c.rulings] for c in (record.context, earlier.context))
+        if own[: len(kept)] != kept:
+            raise PbemError(f"It does not begin with the rulings of revision {earlier.revision}.")
+        if len(own) == len(kept):
+            raise PbemError(f"No ruling says why it replaces revision {earlier.revision}.")
+        self._note(record, "that each revision keeps the dice and the rulings of the one before")
+
+    def _check_dice(self, record: Record) -> None:
+        previous = self._previous
+        if previous is None:
+            announced = "the SHA-256 announced beforehand"
+            self._doubt(record, f"that {announced} was {record.dice.commitment}")
+        elif previous.issue != record.issue - 1:
+            raise PbemError(f"Issue {previous.issue} is not the one before issue {record.issue}.")
+        elif previous.dice.next_commitment == record.dice.commitment:
+            self._note(record, "that the secret is the one that the issue before committed to")
+        elif tells_of_new_dice(record):
+            self._doubt(
+                record,
+                "that the dice were cast beforehand. A ruling replaced them after a restore, and "
+                f"the mail about it must have announced {record.dice.commitment}",
+            )
+        else:
+            raise PbemError(f"dice.secret is not the one that issue {previous.issue} committed to.")
+
+    def _check_left_out(self, record: Record) -> None:
+        """A game's dice depend on its ID, so a game under a new ID would have rolled again."""
+        for id_ in self._previous.games if self._previous else ():
+            if id_ in record.games:
+                continue
+            recorded = self._last[id_].recorded
+            if not (recorded and record.context):
+                self._doubt(record, f"that {id_}, which is left out, had no players any more")
+            elif not set(recorded.players) <= set(record.context.left_out.get(id_, ())):
+                raise PbemError(f"games.{id_} is left out or renamed, but still had players.")
+
+    def _check_turn(self, turn: Turn) -> None:
+        record, id_, recorded, last = turn.record, turn.id, turn.recorded, self._last.get(turn.id)
+        if last and last.rules is not turn.rules:
+            raise PbemError(f"games.{id_}.rules are not those of issue {last.record.issue}.")
+        if recorded:
+            turn.check_terms(recorded)
+            self._check_number(turn, last)
+        if not turn.rules.publishes_changes:
+            why = "Its rules cannot lead from one record to the next"
+            self._doubt(record, f"where the inputs of {id_} come from. {why}")
+        elif not (record.context and recorded) or recorded.unrecorded:
+            self._compare(turn, last)
+        elif last or recorded.number == 1:
+            self._follow(turn, record.context, last)
+        else:
+            self._doubt(record, f"how {id_} got to its standings. Its record before is not here")
+
+    def _check_number(self, turn: Turn, last: Turn | None) -> None:
+        recorded = turn.recorded
+        assert recorded
+        if last and last.recorded:
+            fits = recorded.number == last.recorded.number + 1 and not recorded.unrecorded
+        elif self._is_whole:
+            fits = recorded.number == 1 and not recorded.unrecorded
+        else:
+            fits = recorded.number <= turn.record.issue
+        if not fits:
+            raise PbemError(f"context.turns.{turn.id} is not the game's next turn.")
+
+    def _follow(self, turn: Turn, context: Context, last: Turn | None) -> None:
+        # A game that comes back brings changes whose rulings an earlier issue has printed.
+        before = self._previous.context if self._previous else None
+        returns = bool(before and turn.id in before.left_out)
+        turn.check_changes(context, last, printed_here=not returns)
+        self._note(
+            turn.record,
+            f"that {turn.id} starts from its last result, or from an empty game, and that "
+            "joinings, leavings and printed rulings explain every difference",
+        )
+        self._note(turn.record, f"that the NMRs in {turn.id} follow from the orders and excuses")
+        if returns:
+            self._doubt(turn.record, f"that the rulings on {turn.id} before its break were printed")
+
+    def _compare(self, turn: Turn, last: Turn | None) -> None:
+        """The first release kept no changes, so a difference is no fault."""
+        why = "The first release did not record joinings, leavings and rulings"
+        if not turn.recorded:
+            what = f"that the NMRs and settings of {turn.id} are right"
+            self._doubt(turn.record, f"{what}. The first release did not record what explains them")
+        if last is None:
+            self._doubt(turn.record, f"how {turn.id} got to its standings. {why}")
+        elif next(turn.differences_from(last.result()), None):
+            self._doubt(turn.record, f"why {turn.id} does not start from its last result. {why}")
+        else:
+            self._note(turn.record, f"that {turn.id} starts exactly from its last result")
+
+    def _note(self, record: Record, what: str) -> None:
+        self.proved[what].add(record.issue)
+
+    def _doubt(self, record: Record, what: str) -> None:
+        self.unproved[what].add(record.issue)

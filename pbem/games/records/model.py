@@ -1,0 +1,82 @@
+"""What a record holds. `docs/dice.md` describes it."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic_core import from_json
+
+from pbem.errors import PbemError
+from pbem.games.changes import Change
+from pbem.games.contract import Json, PlayerId
+from pbem.text import Language, Words
+
+Hex = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class RecordedDice(BaseModel):
+    secret: Hex
+    commitment: Hex
+    next_commitment: Hex
+
+
+class RecordedRuling(BaseModel, extra="forbid"):
+    text: Words
+    wording: list[str]  # the translations with which it was printed
+    game: str | None  # the one whose change it tells of
+
+
+class RecordedTurn(BaseModel, extra="forbid"):
+    number: int = Field(ge=1)
+    settings: Json
+    changes: list[Change] | None  # None if the game does not publish them
+    unrecorded: bool = False  # an older version may have made further changes
+    excused: dict[PlayerId, str]  # and why
+    players: list[PlayerId]  # who still plays after it
+
+
+class Context(BaseModel, extra="forbid"):
+    """What explains the games' inputs. The first release's records have none."""
+
+    turns: dict[str, RecordedTurn]
+    left_out: dict[str, list[PlayerId]]  # games without a turn, and who left since their last
+    rulings: list[RecordedRuling]
+    language: Language
+    timezone: str
+
+
+class Record(BaseModel, strict=True):
+    issue: int
+    revision: int = Field(default=1, ge=1)
+    dice: RecordedDice
+    rulings: list[str] = []
+    games: Annotated[dict[str, Json], Field(min_length=1)]
+    context: Context | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _composed(cls, value: Any) -> Any:
+        return composed(value)
+
+
+def composed(value: Any) -> Any:
+    """Some programs save an umlaut as a letter and two dots. It is still the same text."""
+    match value:
+        case str():
+            return unicodedata.normalize("NFC", value)
+        case list():
+            return [*map(composed, value)]
+        case dict():
+            return {composed(key): composed(item) for key, item in value.items()}
+    return value
+
+
+def parse_record(text: str) -> Record:
+    try:
+        return Record.model_validate(from_json(text.removeprefix("\ufeff"), allow_inf_nan=False))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "it"
+        raise PbemError(f"This is no whole record. {place}: {fault['msg']}.") from None
+    except ValueError as error:
+        raise PbemError(f"This is no whole record. It is not JSON: {error}.") from None
