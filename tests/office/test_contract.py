@@ -12,9 +12,9 @@ from pbem.games.contract import Finding, Game, GameSettings, Notice, Outcome
 from pbem.games.registry import GAMES
 from pbem.games.verify import parse_record, verify
 from pbem.letter import LetterKind
+from tests.games.records.forging import checked
 from tests.harness import ERNA, FIRST, UWE, typed
 from tests.messages import Message
-from tests.real_zine import pbem
 
 
 class Settings(GameSettings, frozen=True):
@@ -128,7 +128,7 @@ def test_a_game_that_the_office_has_never_heard_of(harness, monkeypatch):
     record = harness.record(1)
     verify(parse_record(json.dumps(record)))
     assert record["context"]["turns"]["die"]["changes"] is None
-    assert "where the inputs of die come from" in pbem("verify", harness.home / "issues")
+    assert "where the inputs of die come from" in checked(harness.home / "issues")
     record["games"]["die"]["winners"] = ["Erna"]
     with pytest.raises(PbemError, match=r"games\.die\.winners\[0\]"):
         verify(parse_record(json.dumps(record)))

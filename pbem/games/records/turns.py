@@ -115,11 +115,14 @@ class Turn:
         """An excuse by the GM is a printed ruling, and a printed one holds."""
         recorded = context.turns[self.id]
         texts = [ruling.text for ruling in context.rulings if isinstance(ruling.text, Text)]
+        # Names are unique only within a game, so a ruling may be about someone else.
+        excuses = (pair for turn in context.turns.values() for pair in turn.excused.items())
+        has_other = any(why == "ruling" and player not in names for player, why in excuses)
         for player, name in names.items():
             about = [text.id for text in texts if text.args.get("name") == name]
             if name and recorded.excused.get(player) == "ruling" and not about:
                 raise self._fault("excused", f"No ruling excuses {name}.")
-            if EXCUSED in about and player not in recorded.excused:
+            if EXCUSED in about and player not in recorded.excused and not has_other:
                 raise self._fault("excused", f"A ruling excuses {name}, but he is missing.")
 
     def _under(self, settings: Json) -> AnyGame:

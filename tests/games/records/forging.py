@@ -25,4 +25,10 @@ def verified(folder, records, earlier=()):
         (folder / f"{record['issue']:04}.json").write_text(json.dumps(record))
     for record in earlier:
         (folder / f"{record['issue']:04}-r{record['revision']}.json").write_text(json.dumps(record))
-    return "\n".join(summary(check_archive(folder, lambda path: parse_record(path.read_text()))))
+    return checked(folder)
+
+
+def checked(folder):
+    return "\n".join(
+        summary(check_archive(folder, lambda path: parse_record(path.read_text("utf-8"))))
+    )

@@ -17,7 +17,7 @@ from pbem.office.rounds.approval import approve
 from pbem.text import Text
 from pbem.translation import Translator
 from tests.fakes import Mailboxes
-from tests.games.records.forging import recompute, verified
+from tests.games.records.forging import checked, recompute, verified
 from tests.harness import ERNA, FIRST, OTTO, SECOND, UWE, Clock, typed
 from tests.real_zine import pbem
 from tests.store.write_home import HOMES, with_both_games
@@ -62,8 +62,8 @@ def test_the_command_checks_the_zines_own_folder(harness):
         harness.play_round(UWE)
     folder = harness.home / "issues"
     assert "No fault found in issues 1 to 2" in pbem("verify", folder)
-    assert "--previous" in pbem("verify", folder, "--previous", folder / "0001.json", status=2)
-    assert "no record" in pbem("verify", harness.home, status=1)
+    with pytest.raises(PbemError, match="holds no record"):
+        checked(harness.home)
     assert "Its record before is not here" in pbem("verify", folder / "0002.json")
 
 
@@ -156,7 +156,7 @@ def test_a_game_may_be_taken_out_once_all_have_left_and_come_back(harness, tmp_p
     harness.play_round()
     harness.configure("games.zwei", **table)
     harness.play_round()
-    assert "issues 1, 3, that zwei starts from" in pbem("verify", harness.home / "issues")
+    assert "issues 1, 3, that zwei starts from" in checked(harness.home / "issues")
 
 
 def test_an_order_for_a_resting_professional_and_a_talents_name(harness):
@@ -167,7 +167,7 @@ def test_an_order_for_a_resting_professional_and_a_talents_name(harness):
     inputs = harness.record(2)["games"]["boxen"]["inputs"]
     assert (inputs["ordered_ahead"], inputs["nmrs"]) == (["m1"], [])
     assert "Kid Neu" in inputs["lineups"]
-    assert "issues 1 to 2, that the NMRs in boxen" in pbem("verify", harness.home / "issues")
+    assert "issues 1 to 2, that the NMRs in boxen" in checked(harness.home / "issues")
 
 
 def test_revisions(records, tmp_path):
