@@ -13,7 +13,17 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 from pydantic import AwareDatetime, BaseModel, Field
 
 from pbem.errors import Refused
-from pbem.games.contract import AnyGame, Entry, Filed, Json, Notice, PlayerId, Round, RoundAction
+from pbem.games.contract import (
+    AnyGame,
+    Entry,
+    Filed,
+    Json,
+    Notice,
+    Pair,
+    PlayerId,
+    Round,
+    RoundAction,
+)
 from pbem.text import Text, _, all_of
 
 T = TypeVar("T")
@@ -84,8 +94,15 @@ class NewSettings(_Change, frozen=True):
     after: Json
 
 
+class KeptPairings(_Change, frozen=True):
+    """The next round's pairings, as mailed in an issue that is now being corrected."""
+
+    kind: Literal["kept-pairings"] = "kept-pairings"
+    pairings: list[Pair] = Field(min_length=1)
+
+
 Change: TypeAlias = Annotated[
-    TakingUp | Joining | Leaving | Renaming | Pardon | OwnAction | NewSettings,
+    TakingUp | Joining | Leaving | Renaming | Pardon | OwnAction | NewSettings | KeptPairings,
     Field(discriminator="kind"),
 ]
 
@@ -124,6 +141,10 @@ def apply(rules: AnyGame, state: Any, change: Change) -> Applied:
             return Applied(state, _run(rules, state, change))
         case NewSettings():
             return Applied(state, _settings_ruling(rules, change))
+        case KeptPairings():
+            rules.keep_pairings(state, change.pairings)
+            title = rules.settings.title or rules.name
+            return Applied(state, _("In {game}, the pairings that were mailed stay.", game=title))
     return Applied(state)
 
 

@@ -21,10 +21,11 @@ from pbem.document import Block, Page, Story
 from pbem.errors import Refused
 from pbem.games.dice import Dice
 from pbem.lines import Line
-from pbem.text import Text, Words
+from pbem.text import Text, Words, _
 
 PlayerId: TypeAlias = str  # made up by the office; it holds no address, so it may be published
 Json: TypeAlias = dict[str, JsonValue]
+Pair: TypeAlias = tuple[PlayerId, PlayerId | None]  # without a second, a bye
 
 GMS: PlayerId = "the GMs"  # a `Notice` may go to them in place of a player
 
@@ -327,6 +328,14 @@ class Game(ABC, Generic[C, S, O]):
     @abstractmethod
     def carry_over(self, state: S, player: PlayerId, order: O) -> O | None:
         """Turns a late order into one for the next round, whose `state` is given. None drops it."""
+
+    def pairings_to_keep(self, state: S) -> Sequence[Pair]:
+        """The next round's pairings in a turn's result, if they must outlast a correction of it."""
+        return ()
+
+    def keep_pairings(self, state: S, pairings: Sequence[Pair]) -> None:
+        """The turn that starts from `state` is being corrected, and must end in these pairings."""
+        raise Refused(_("The game has no such ruling."))
 
     @classmethod
     @abstractmethod

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 
 from pbem.document import Block
-from pbem.games.contract import Entry, Filed, Json, Notice, Outcome, PlayerId
+from pbem.games.contract import Entry, Filed, Json, Notice, Outcome, Pair, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
 from pbem.games.sang.disputes import carried_over, decision_for, sent_for
@@ -106,6 +106,12 @@ class Sang(SeatedGame[Settings, State, Order]):
             story=story(results),
             pages=list(section.pages(results)),
         )
+
+    def pairings_to_keep(self, state: State) -> Sequence[Pair]:
+        return [(meeting.a, meeting.b) for meeting in state.current.pairings]
+
+    def keep_pairings(self, state: State, pairings: Sequence[Pair]) -> None:
+        state.kept = list(pairings)
 
     def recorded_terms(self, record: Json, issue: int, excused: Set[PlayerId]) -> Json:
         return recorded_terms(record, self.settings.terms, issue, excused)

@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import TypeAlias
 
-from pbem.games.contract import PlayerId
+from pbem.games.contract import Pair, PlayerId
 from pbem.games.dice import Dice
-
-Pair: TypeAlias = tuple[PlayerId, PlayerId | None]  # without a second, a bye
 
 
 def drawn(hat: Sequence[PlayerId], dice: Dice) -> list[Pair]:

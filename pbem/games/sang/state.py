@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import AwareDatetime, BaseModel, Field, model_serializer, model_validator
 
-from pbem.games.contract import PlayerId, Round
+from pbem.games.contract import Pair, PlayerId, Round
 from pbem.games.sang.battle import SEATS, Army, Battle, Seat
 from pbem.games.sang.settings import Terms
 from pbem.games.seats import SeatedState, SeatHolder
@@ -156,13 +156,14 @@ class Draw(BaseModel, frozen=True, extra="forbid"):
 
 
 class State(SeatedState[Player], _Grown, extra="forbid"):
-    newer = ("finished",)
+    newer = ("finished", "kept")
 
     players: dict[PlayerId, Player] = {}
     current: Tournament = Tournament()
     unsettled: list[Tournament] = []  # finished tournaments that still have an undecided battle
     finished: list[Tournament] = []  # those that the latest issue decided, for the GM to correct
     draws: list[Draw] = []
+    kept: list[Pair] = []  # in a correction, the next round's pairings as they were mailed
     champion: str | None = None
 
     @property

@@ -159,13 +159,16 @@ def earned(battle: Battle, seat: Seat, terms: Terms) -> Points:
 
 
 def _pair(state: State, dice: Dice) -> None:
-    tournament, active = state.current, state.active
-    if len(active) < 2:
+    """Kept pairings stay, also of one who is now out. Whoever has none is paired as usual."""
+    tournament, kept, state.kept = state.current, state.kept, []
+    if len(state.active) < 2:
         return
+    free = [player for player in state.active if not any(player in pair for pair in kept)]
     if tournament.played:
-        totals = {row.player: row.total for row in table(state, tournament) if not row.out}
-        totals |= {newcomer: 0 for newcomer in active if newcomer not in totals}
+        totals = {row.player: row.total for row in table(state, tournament) if row.player in free}
+        totals |= {newcomer: 0 for newcomer in free if newcomer not in totals}
         pairs = swiss(totals, [(meeting.a, meeting.b) for meeting in tournament.meetings])
     else:
-        pairs = drawn(active, dice)
+        pairs = drawn(free, dice)
+    pairs = sorted(kept + pairs, key=lambda pair: pair[1] is None)
     tournament.meetings += [Meeting(round=tournament.played + 1, a=a, b=b) for a, b in pairs]

@@ -14,7 +14,7 @@ from tinydb.table import Table
 from pbem.document import Block
 from pbem.errors import Refused, SettingsError
 from pbem.games import changes
-from pbem.games.changes import Applied, Change, NewSettings, Renaming
+from pbem.games.changes import Applied, Change, KeptPairings, NewSettings, Renaming
 from pbem.games.contract import AnyGame, Filed, PlayerId, Round
 from pbem.office.zine.order_book import OrderBook
 from pbem.office.zine.state import (
@@ -130,6 +130,13 @@ class RunningGame:
         settings = self.rules.settings.model_dump(mode="json")
         if settings != self.stored.settings:
             self.apply(NewSettings(before=self.stored.settings, after=settings))
+
+    def keep_pairings(self, published: Mapping[str, Any]) -> None:
+        """Call it before a turn is played again, with the result of it that was mailed."""
+        pairings = self.rules.pairings_to_keep(self.rules.state_type.model_validate(published))
+        kept = [one.pairings for one in self.stored.changes if isinstance(one, KeptPairings)]
+        if self.has_turn and pairings and kept[-1:] != [list(pairings)]:
+            self.apply(KeptPairings(pairings=list(pairings)))
 
     def renew_names(self, names: Mapping[PlayerId, str]) -> None:
         """In store format 1, a game could keep the name of someone who had been replaced."""

@@ -5,10 +5,10 @@ from collections.abc import Set
 from pydantic import JsonValue, ValidationError
 
 from pbem.errors import Refused
-from pbem.games.contract import Filed, Json, PlayerId
+from pbem.games.contract import Filed, Json, Pair, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.battle import faults
-from pbem.games.sang.pairing import Pair, drawn
+from pbem.games.sang.pairing import drawn
 from pbem.games.sang.scoring import Score, plain
 from pbem.games.sang.settings import MOST_PLAYERS, Terms
 from pbem.games.sang.standings import Standing
@@ -147,6 +147,9 @@ def _check_pairings(state: State) -> None:
         doubled = len(set(seated)) < len(seated)
         if unknown or doubled or (begun and not (seated and tournament.terms)):
             raise _damaged("inputs.standings")
+    kept = [player for a, b in state.kept for player in ([a] if b is None else [a, b])]
+    if len(known.intersection(kept)) < len(kept):  # one is unknown, or there twice
+        raise _damaged("inputs.standings.kept")
     pairs: list[Pair] = []
     for draw in state.draws:
         pairs = [pair for pair in pairs if pair[1]]  # the odd one out went back into the hat
