@@ -23,6 +23,7 @@ class DiceReport(BaseModel, frozen=True):
 class Issue(BaseModel, frozen=True):
     number: int
     revision: int = 1
+    correction: Story | None = None  # what this revision has changed, and why
     date: AwareDatetime
     editorial: str = ""
     sections: list[Section]
@@ -33,6 +34,8 @@ class Issue(BaseModel, frozen=True):
 
     @property
     def lead(self) -> Section | None:
-        """The section with the weightiest story; of equals, the first."""
+        """A correction, or else the section with the weightiest story; of equals, the first."""
+        if self.correction:
+            return Section(game="", title="", blocks=[], story=self.correction)
         told = [(section.story.weight, section) for section in self.sections if section.story]
         return max(told, key=lambda pair: pair[0])[1] if told else None

@@ -7,11 +7,12 @@ from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
 from pbem.app import App, open_zine
-from pbem.issue import Issue
 from pbem.letter import LetterKind
 from pbem.office.gm import actions, review
 from pbem.office.maintenance.imports import import_readers, import_roster
+from pbem.office.views import issues
 from pbem.office.views.status import status
+from pbem.office.zine import files
 from pbem.office.zine.outbox import Outbox
 from pbem.translation import Translator
 from tests.fakes import BlankTypesetter, Mailboxes, MemoryInbox, MemorySender
@@ -209,9 +210,9 @@ class Harness:
         self.pass_deadline()
         self.approve()
 
-    def gm(self, action, *values):
+    def gm(self, action, *values, why=""):
         """As on the command line. Its letters are sent."""
-        with self.zine.transaction() as tx, actions.session(tx, GM) as session:
+        with self.zine.transaction() as tx, actions.session(tx, GM, why) as session:
             session.perform(action, values)
         self.tick()
 
@@ -243,12 +244,13 @@ class Harness:
     def order(self, address):
         return self.manager(address)["boxers"][0]["order"]
 
-    def record(self, issue):
-        return json.loads(self.zine.store.file(f"records/{issue:04}.json"))
+    def record(self, issue, revision=None):
+        tx = self.zine.read()
+        return json.loads(tx.unit.file(files.revisions(tx, issue)[(revision or 0) - 1].record))
 
     def ruling(self, issue, index):
         """One of an issue's rulings, as its record words it."""
-        stored = Issue.model_validate_json(self.zine.store.file(f"issues/{issue:04}.json"))
+        stored = issues.published(self.zine.read(), issue).content()
         recorded = self.record(issue)["rulings"][index]
         return Wording(stored.rulings[index], recorded, self.translator(self.language))
 

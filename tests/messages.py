@@ -20,6 +20,23 @@ class Message(Enum):
     TOO_LATE = "This is too late for issue"
     TOO_LATE_FOR_LAST_ISSUE = "This came too late"
 
+    # Corrections
+    ALREADY_TAKEN_BACK = "Issue {issue} has been taken back already"
+    BEING_CORRECTED = "Issue {issue} is being corrected"
+    CANNOT_REOPEN_PUBLISHED = "This round's dice and orders are public"
+    CHANGE_DOES_NOT_FIT = "This was done after the issue first"
+    ENTERED_WITH_DICE_KNOWN = "The GM entered an order for {name}, with"
+    GM_REASON = "The GM's reason:"
+    ISSUE_STANDS = "The round after issue {issue} has closed"
+    MEND_THE_DRAFT = "Issue {issue} is a draft again, so"
+    NO_HELD_ORDER = "No held mail of {name}"
+    NO_ISSUE_YET = "No issue has gone out yet"
+    NO_RESULT_CHANGED = "No result has changed"
+    NO_SUCH_PRINTED_PRESS = "Count the press of issue"
+    ORDER_REFITTED = "Your order for issue {issue} no longer fits"
+    REPORT_CHANGED = "The report has changed in"
+    REVISION = "This is revision {number} of"
+
     # What needs the GM's look
     BACKUP_FAILED = "The automatic backup failed"
     BOUNCING = "Mail to these managers bounces"

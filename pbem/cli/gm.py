@@ -13,7 +13,7 @@ from pbem.errors import PbemError, SettingsError
 
 WHO = "command line"
 
-Why = Annotated[str, typer.Option(help="A reason, for the log.")]
+Why = Annotated[str, typer.Option(help="A reason, for the log. A corrected issue prints it.")]
 
 
 def close(context: typer.Context, why: Why = "") -> None:

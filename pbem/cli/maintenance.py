@@ -133,15 +133,16 @@ def import_(
             show(f"Suspended, as the file says, and so without mail: {suspended}.")
         return
     game, content = chosen_game(zine, game), read_file(file)
-    with waiting("Importing"), zine.transaction() as tx:
+    with waiting("Importing"), zine.transaction() as tx, tx.in_next_round():
         if issue is not None:
             imports.begin_at(tx, issue)
         if position:
             imports.take_up(tx, tx.games[game], _pairs(position))
         with _blaming(file):
             count = len(import_roster(tx, tx.games[game], content))
+        seated = members.seats_are_open(tx)
     added = f"Added {count} manager{'s' * (count != 1)} to {game}."
-    if members.seats_are_open(tx):
+    if seated:
         show(f"{added} The next pass sends the welcome mail.")
         tell(zine, wording.deadline_news(tx))
     else:

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 def record(
     context: typer.Context,
     issue: Annotated[int, typer.Argument(help="The issue's number.")],
+    revision: Annotated[int | None, typer.Option(help="An earlier one than the latest.")] = None,
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print an issue's public record, as JSON."""
     from pbem.office.views import issues
 
-    show_json(json.loads(issues.record(zine_of(context).read(), issue)))
+    show_json(json.loads(issues.record(zine_of(context).read(), issue, revision)))
 
 
 def verify(

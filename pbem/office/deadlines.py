@@ -172,7 +172,7 @@ def _what_to_do(tx: Transaction, member: Member) -> list[Block]:
 def _approves_at(tx: Transaction, draft: Draft) -> datetime | None:
     """The waiting time runs from when the draft left for a GM."""
     patience = tx.settings.schedule.auto_approve
-    if patience is None:
+    if patience is None or tx.state.is_correcting:
         return None
     since = tx.outbox.since(draft.first_batch)
     copies = (delivery for delivery in since if delivery.letter.issue == files.draft_file(draft))

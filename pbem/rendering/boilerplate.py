@@ -54,3 +54,7 @@ def signet(to: Recipient) -> str:
     Replies depend on it, so no template can change it.
     """
     return " ".join((GUTTER, SIGNET, *to.codes))
+
+
+def revision(number: int) -> Words:
+    return _("Revision {number}", number=number)

@@ -28,6 +28,7 @@ class _Outline(BaseModel):
     """An issue without its reports, which would take most of the time to load."""
 
     number: int
+    revision: int = 1
     date: AwareDatetime
     sections: list[_SectionOutline]
 
@@ -119,6 +120,10 @@ class Site:
         return {
             "number": outline.number,
             "stem": f"{outline.number:04}",
+            "earlier": [
+                {"stem": f"{outline.number:04}-r{n}", "name": self._say(boilerplate.revision(n))}
+                for n in range(1, outline.revision)
+            ],
             "id": self._id(str(outline.number)),
             "updated": outline.date.isoformat(timespec="seconds"),
             "dateline": dateline,

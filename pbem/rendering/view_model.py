@@ -42,7 +42,7 @@ class ViewModel:
             "number": issue.number,
             "words": {key: self.say(text) for key, text in words.items()},
             "lead": self._story(lead.story) if lead else None,
-            "kicker": self.say(lead.title) if lead else "",
+            "kicker": self.say(lead.title or boilerplate.revision(issue.revision)) if lead else "",
             "editorial": _lines(issue.editorial),
             "sections": [
                 {

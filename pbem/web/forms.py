@@ -8,7 +8,6 @@ from flask import request
 from pbem.errors import Refused
 from pbem.office.gm import actions
 from pbem.office.gm.action import find_member
-from pbem.office.views.issues import published_numbers
 from pbem.office.zine import Transaction
 from pbem.parsing.names import fold
 from pbem.rendering.text.layout import printable
@@ -52,7 +51,7 @@ def at_fault(tx: Transaction, values: Mapping[str, str], reason: Words) -> list[
             spellings["manager"].add(fold(find_member(tx, values["manager"]).name))
         except Refused:
             return ["manager"]
-    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, published_numbers(tx)):
+    if (issue := values.get("issue")) and issue.lstrip("0") not in map(str, tx.state.published):
         return ["issue"]
     places = reason.args.values() if isinstance(reason, Text) else ()
     quoted = {fold(str(place)) for place in places if isinstance(place, str | int)}

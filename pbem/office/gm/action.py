@@ -6,6 +6,7 @@ from inspect import signature
 from typing import NamedTuple
 
 from pbem.errors import Refused
+from pbem.office.rounds import publishing
 from pbem.office.zine import Member, Transaction
 from pbem.parsing.names import fold, parts
 from pbem.text import LANGUAGES, Language, Text, Words, _, one_of
@@ -29,6 +30,7 @@ class Action:
     run: Callable[..., Words | Done]
     redrafts: bool = False  # a waiting draft must be made anew after it
     for_round: bool = False  # it is refused if that round has ended since the GM wrote
+    for_next_round: bool = False  # during a correction, it is done there
 
     def keyword(self, language: Language) -> str:
         """As the GM is told to write it."""
@@ -88,3 +90,10 @@ def find_manager(tx: Transaction, who: str) -> Member:
     if not tx.games_of(member):
         raise Refused(_("{name} no longer plays.", name=member.name))
     return member
+
+
+def find_issue(tx: Transaction, issue: str) -> int:
+    if not issue.isdecimal() or len(issue) > 6:
+        raise Refused(_("“{text}” is no issue number.", text=issue[:20]))
+    publishing.check_published(tx, int(issue))
+    return int(issue)

@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from pbem.errors import Refused
-from pbem.office.gm import editing, mailings, recovery, review, rulings, schedule, seats
+from pbem.office.gm import (
+    corrections,
+    editing,
+    mailings,
+    recovery,
+    review,
+    rulings,
+    schedule,
+    seats,
+)
 from pbem.office.gm.action import Action, Done, label
 from pbem.office.gm.game_rulings import of_games
 from pbem.office.maintenance import restore
-from pbem.office.rounds import approval, drafts, orders
+from pbem.office.rounds import approval, correction, drafts, orders
 from pbem.office.zine import Transaction, Zine
 from pbem.text import Text, Words, _, all_of
 from pbem.translation import Translator
@@ -20,6 +29,7 @@ def all_actions(zine: Zine) -> dict[str, Action]:
     general = [
         *editing.ACTIONS,
         *rulings.ACTIONS,
+        *corrections.ACTIONS,
         *seats.ACTIONS,
         *schedule.ACTIONS,
         *mailings.ACTIONS,
@@ -57,9 +67,12 @@ class Session:
             raise Refused(_("The text is not in UTF-8."))
         if len(given) != len(action.fields) or not all(given):
             raise Refused(self._lacking(action, given))
-        done = action.run(self.tx, *given)
+        with self.tx.in_next_round() if action.for_next_round else nullcontext():
+            done = action.run(self.tx, *given)
+            if action.redrafts:
+                self.draft_is_stale |= self.tx.issue.draft is not None
+                correction.note_reason(self.tx, self.why)
         result, remarks = done if isinstance(done, Done) else (done, ())
-        self.draft_is_stale |= action.redrafts
         self.log(name, result)
         for remark in remarks:
             result = Text(id="{a} {b}", args={"a": result, "b": remark})
@@ -106,6 +119,7 @@ class Session:
 def session(tx: Transaction, who: str, why: str = "") -> Iterator[Session]:
     """Runs a GM's actions, and then makes at most one new draft."""
     gm = Session(tx, who, why)
-    yield gm
-    if gm.draft_is_stale and tx.issue.draft:
-        review.send_draft(tx, drafts.make_draft(tx))
+    with tx.in_correction():
+        yield gm
+        if gm.draft_is_stale and tx.issue.draft:
+            review.send_draft(tx, drafts.make_draft(tx))

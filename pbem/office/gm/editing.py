@@ -15,6 +15,12 @@ action = partial(listed_in, ACTIONS, redrafts=True, for_round=True)
 MAX_EDITORIAL = 20_000
 
 
+def checked_editorial(text: str) -> str:
+    if len(text) > MAX_EDITORIAL:
+        raise Refused(_("An editorial has at most {most} characters.", most=MAX_EDITORIAL))
+    return "" if text == "-" else unwrapped(text)
+
+
 def _find_press(tx: Transaction, number: str) -> Press:
     for press in tx.press.where(withdrawn_by=""):
         if str(press.number) == number:
@@ -27,9 +33,7 @@ def _find_press(tx: Transaction, number: str) -> Press:
     _("Sets the editorial. A single dash removes it."),
 )
 def _editorial(tx: Transaction, text: str) -> Words:
-    if len(text) > MAX_EDITORIAL:
-        raise Refused(_("An editorial has at most {most} characters.", most=MAX_EDITORIAL))
-    tx.issue.set_editorial("" if text == "-" else unwrapped(text))
+    tx.issue.set_editorial(checked_editorial(text))
     return _("The editorial of issue {issue} is saved.", issue=tx.issue.number)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pbem.document import Quote
 from pbem.errors import Refused
 from pbem.letter import LetterKind
-from pbem.office.gm.action import Action, find_member, listed_in
+from pbem.office.gm.action import Action, find_issue, find_member, listed_in
 from pbem.office.people import subscriptions
 from pbem.office.rounds import publishing
 from pbem.office.zine import Transaction, wording
@@ -13,7 +13,7 @@ from pbem.office.zine.outbox import Delivery
 from pbem.text import Words, _, ngettext
 
 ACTIONS: list[Action] = []
-action = partial(listed_in, ACTIONS)
+action = partial(listed_in, ACTIONS, for_next_round=True)
 
 _EVERYONE = ("all", "alle", "tous")
 
@@ -36,10 +36,7 @@ def _announce(tx: Transaction, text: str) -> Words:
 
 @action(("nachsenden", "resend", "renvoyer"), _("Sends an issue again, to one person or to “all”."))
 def _resend(tx: Transaction, issue: str, recipient: str) -> Words:
-    if not issue.isdecimal() or len(issue) > 6:
-        raise Refused(_("“{text}” is no issue number.", text=issue[:20]))
-    number = int(issue)
-    publishing.check_published(tx, number)
+    number = find_issue(tx, issue)
     if recipient.lower() in _EVERYONE:
         publishing.mail_issue(tx, number, tx.managers())
     elif reader := tx.readers.get(recipient.lower()):

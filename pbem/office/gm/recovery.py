@@ -15,7 +15,7 @@ from pbem.office.zine.transaction import new_secret
 from pbem.text import Words, _, ngettext
 
 ACTIONS: list[Action] = []
-action = partial(listed_in, ACTIONS)
+action = partial(listed_in, ACTIONS, for_next_round=True)
 
 
 def _take_held(tx: Transaction) -> int:

@@ -132,7 +132,8 @@ def _of_mail(tx: Transaction) -> Iterator[Words]:
         yield _("Late, and kept for the next round: {names}", names=_names(tx, waiting))
     if lapsing := [player for player in late if player not in kept]:
         yield _("Late, and void unless you accept it: {names}", names=_names(tx, lapsing))
-    if held := confirmations.held_orders(tx):
+    held = confirmations.held_orders(tx)
+    if held := [one for one in held if not orders.knew_results(tx, one.stamp.arrived)]:
         names = _names(tx, (question.player for question in held if question.player))
         yield _("Held, and not yet confirmed: {names}", names=names)
     if count := sum(mail.stamp.arrived >= round_.opened for mail in state.set_aside):
@@ -153,8 +154,7 @@ def checklist(tx: Transaction) -> list[Block]:
     items = tx.press_for(tx.issue.number)
     if items and (tx.issue.draft or not tx.settings.zine.gm_plays):
         rows: list[list[Words]] = [
-            [press.number, tx.members[press.player].name, " ".join(press.text.split())[:40]]
-            for press in items
+            [press.number, tx.author(press), " ".join(press.text.split())[:40]] for press in items
         ]
         blocks.append(Table(head=[_("No."), _("Manager"), _("Press item")], rows=rows))
     return blocks
@@ -174,6 +174,13 @@ def send_draft(tx: Transaction, draft: Draft, *, recall: bool = False) -> None:
         if recall
         else _("Draft of issue {issue}", issue=issue)
     )
+    if tx.state.is_correcting:
+        body[1:1] = say(
+            _(
+                "This is a correction, so the next deadline waits for you. “KEEP” drops it, and "
+                "the issue stands as it went out."
+            )
+        )
     for address in tx.settings.zine.gms:
         to = tx.to_gm(address, tx.codes.make("draft", address, draft.number))
         tx.post(to, LetterKind.DRAFT, subject, body, issue=files.draft_file(draft))

@@ -73,7 +73,12 @@ def _enter(tx: Transaction, manager: str, text: str) -> Done:
         raise Refused(_("That text holds no order."))
     filing.file_claims(receipt, incoming, claims, late=False, sure=True)
     press.file_press(receipt, understood.press, incoming.stamp, "", tx.issue.number)
-    ruling = _ruled(receipt, _("The GM entered an order for {name}.", name=member.name))
+    ruling = _ruled(
+        receipt,
+        _("The GM entered an order for {name}, with the dice known.", name=member.name)
+        if tx.round.published
+        else _("The GM entered an order for {name}.", name=member.name),
+    )
     remarks = [block.text for block in receipt.problems if isinstance(block, Paragraph)]
     if understood.unread:
         unread = " ".join(understood.unread)[:1000]
@@ -122,6 +127,8 @@ def _release(tx: Transaction, manager: str) -> Words:
     member = _orderer(tx, manager)
     held = [q for q in tx.state.questions if q.topic == "held" and q.player == member.id]
     for question in reversed(held):
+        if orders.knew_results(tx, question.stamp.arrived):
+            continue
         incoming = Incoming.kept(tx, question.mail, question.stamp)
         claims = incoming.understood(tx, member).claims
         if any(claim.finding.orders for claim in claims):

@@ -47,6 +47,8 @@ def _deadline(tx: Transaction, deadline: str) -> Words:
 def _reopen(tx: Transaction, deadline: str) -> Words:
     if not tx.issue.draft:
         raise Refused(_("The round is open, so it cannot be reopened."))
+    if tx.state.is_correcting:
+        raise Refused(_("This round's dice and orders are public, so it cannot be reopened."))
     rescheduling.set_deadline(tx, _future(tx, deadline))
     tx.issue.add_ruling(_("The GM reopened the round after seeing a draft."))
     return _news(tx)

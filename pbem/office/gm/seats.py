@@ -15,7 +15,7 @@ from pbem.parsing.names import fold
 from pbem.text import Words, _
 
 ACTIONS: list[Action] = []
-action = partial(listed_in, ACTIONS)
+action = partial(listed_in, ACTIONS, for_next_round=True)
 
 
 def _applications(tx: Transaction, who: str) -> list[Application]:

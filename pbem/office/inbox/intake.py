@@ -49,6 +49,7 @@ class Intake:
             if suspects.get(key, 0) >= FATAL_ATTEMPTS or not self._attempt(folder, single):
                 with (
                     self._committing(folder, single.position) as tx,
+                    tx.in_next_round(),
                     restore.as_first_read(tx, _headers_only(arrival.raw), arrival.arrived),
                 ):
                     self._set_aside(tx, arrival, folder)
@@ -62,7 +63,7 @@ class Intake:
             for mail in wanted:
                 mail.reread = False
         for mail in wanted:
-            with _survived(), self._zine.transaction() as tx:
+            with _survived(), self._zine.transaction() as tx, tx.in_next_round():
                 incoming = Incoming.kept(tx, mail.mail, mail.stamp)
                 raw = tx.unit.file(mail_file(mail.mail))
                 _keep(tx, incoming.mail.identity, raw, incoming, routing.route(tx, incoming))
@@ -83,7 +84,7 @@ class Intake:
         ):
             with _survived(), self._zine.transaction() as tx:
                 incoming = Incoming.kept(tx, identity, stamp)
-                with restore.as_first_read(tx, incoming.mail, stamp.arrived):
+                with tx.in_next_round(), restore.as_first_read(tx, incoming.mail, stamp.arrived):
                     routing.route(tx, incoming)
                 assert tx.state.restored
                 tx.state.restored.postponed.remove((identity, stamp))
@@ -125,7 +126,8 @@ class Intake:
                     continue
                 if not folder.junk or trust.is_meant_for_us(tx, incoming.mail):
                     taken.add(identity)
-                    with restore.as_first_read(tx, incoming.mail, incoming.stamp.arrived):
+                    arrived = incoming.stamp.arrived
+                    with tx.in_next_round(), restore.as_first_read(tx, incoming.mail, arrived):
                         _keep(tx, identity, raw, incoming, routing.route(tx, incoming))
             self._clear_suspicion(folder, batch)  # a crash in the commit is not the mails' fault
 

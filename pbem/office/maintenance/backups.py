@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pbem.errors import PbemError, StoreError
 from pbem.office.zine import Transaction, Zine, files
+from pbem.office.zine.state import ZineState
 from pbem.rendering.printer import OVERRIDES
 from pbem.store import backup, disk, paths
 from pbem.store.backup import Manifest
@@ -80,23 +81,30 @@ def _is_due(zine: Zine) -> bool:
     if "error" in note:
         return abs(zine.clock() - datetime.fromisoformat(note["at"])) >= RETRY_AFTER
     outdated = (zine.home / paths.FOLDER / _OUTDATED).exists()
-    return outdated or files.newest_stored(zine.store) != note.get("issue", 0)
+    return outdated or any(note.get(key, 0) != now for key, now in up_to_date(zine).items())
+
+
+def up_to_date(zine: Zine) -> dict[str, int]:
+    """The note that says so."""
+    return {"issue": files.newest_stored(zine.store), "changes": files.changes_stored(zine.store)}
 
 
 def _rotate(zine: Zine, manifest: Manifest, taken: Snapshot) -> None:
     folder = zine.home / paths.FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     earlier, outdated = paths.automatic(zine.home), (folder / _OUTDATED).exists()
-    issue = taken.unit.document("zine")["issue"]["number"] - 1
+    issue = ZineState.model_validate(taken.unit.document("zine")).published.stop - 1
+    note, changes = zine.store.note(NOTE), sum(map(files.is_changed_issue, taken.files))
     # A crash during an approval leaves an issue's file without its commit.
-    if outdated or issue != zine.store.note(NOTE).get("issue", 0):
+    if outdated or (issue, changes) != (note.get("issue", 0), note.get("changes", 0)):
         previous = earlier[-1] if earlier and not outdated else None
         target = paths.next_automatic(zine.home, issue)
         backup.write_folder(target, manifest, _with_settings(zine, taken), previous)
         for old in earlier if outdated else earlier[: 1 - KEPT]:
             shutil.rmtree(old)
         (folder / _OUTDATED).unlink(missing_ok=True)
-    zine.store.set_note(NOTE, {"issue": min(issue, files.newest_stored(zine.store))})
+    issue = min(issue, files.newest_stored(zine.store))
+    zine.store.set_note(NOTE, {"issue": issue, "changes": changes})
 
 
 @contextmanager

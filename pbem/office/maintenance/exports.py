@@ -84,11 +84,11 @@ def _standings(tx: Transaction, game: RunningGame) -> Iterator[Json]:
 
 
 def _recorded(tx: Transaction, game: RunningGame, issue: int | None) -> dict[str, list[Json]]:
-    if issue is None and tx.issue.number == tx.state.first_issue:
+    if issue is None and not tx.state.published:
         return {}
-    issue = tx.issue.number - 1 if issue is None else issue
+    issue = tx.state.published[-1] if issue is None else issue
     publishing.check_published(tx, issue)
-    record = json.loads(tx.unit.file(files.record_file(issue)))["games"].get(game.id, {})
+    record = json.loads(tx.unit.file(files.latest(tx, issue).record))["games"].get(game.id, {})
     return {key: rows for key, value in record.items() if (rows := _rows(value))}
 
 

@@ -86,7 +86,7 @@ def _put_back(staged: Zine, file: Path, manifest: Manifest) -> Restoration:
     try:
         if not staged.store.view().document("zine"):
             raise StoreError(f"{file} is damaged: it holds no zine.")
-        with staged.transaction() as tx:
+        with staged.transaction() as tx, tx.in_next_round():
             _check_same_zine(tx, store, file, manifest)
             last_draft = tx.state.counters.get("draft", 0)
             _prepare(tx, manifest)
@@ -97,7 +97,7 @@ def _put_back(staged: Zine, file: Path, manifest: Manifest) -> Restoration:
         raise StoreError(f"{file} is damaged at {place}: {error.cause}.") from None
     except ValidationError:
         raise StoreError(f"{file} is damaged: its zine cannot be read.") from None
-    staged.store.set_note(backups.NOTE, {"issue": files.newest_stored(staged.store)})
+    staged.store.set_note(backups.NOTE, backups.up_to_date(staged))
     added = [n for n in manifest.files if not n.startswith(f"{DATA}/")]
     added = [name for name in added if not (home / name).exists()]
     for name in added:
@@ -173,10 +173,9 @@ def note_draft_seen(tx: Transaction, when: datetime) -> None:
 
 def _withdraw_later_issues(tx: Transaction, aside: Path) -> None:
     """The archive writes only what is missing, and these numbers will be given again."""
-    for path in (tx.zine.home / archive.FOLDER).glob("[0-9]*.*"):
-        if path.stem.isdecimal() and int(path.stem) >= tx.issue.number:
-            (aside / archive.FOLDER).mkdir(exist_ok=True)
-            shutil.move(path, aside / archive.FOLDER)
+    for path in archive.unknown_files(tx):
+        (aside / archive.FOLDER).mkdir(exist_ok=True)
+        shutil.move(path, aside / archive.FOLDER)
 
 
 def is_rereading(tx: Transaction) -> bool:
@@ -236,7 +235,9 @@ def withholds(tx: Transaction, command: str, mail: Mail, *, redrafts: bool) -> b
     if command == "close" or tx.codes.latest(mail.codes, "draft", mail.sender) == tx.issue.number:
         note_draft_seen(tx, tx.now)
     same_round = not tx.round.published or tx.now < tx.round.published
-    if same_round and (command in _REPEATED or (redrafts and command not in _BY_NUMBER)):
+    correcting = tx.state.other_round or any(one == "redo" for one, _at in restored.withheld)
+    rules = redrafts and not correcting and command not in (*_BY_NUMBER, "redo")
+    if same_round and (command in _REPEATED or rules):
         return False
     restored.withheld.append((command, tx.now))
     return True

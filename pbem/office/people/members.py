@@ -62,7 +62,7 @@ def seats_are_open(tx: Transaction) -> bool:
     """Nobody is entered for a round in which he can no longer order."""
     if tx.issue.draft:
         return False
-    return tx.state.paused or tx.now <= tx.round.deadline or not tx.managers()
+    return tx.state.deadline_waits or tx.now <= tx.round.deadline or not tx.managers()
 
 
 def check_applications(

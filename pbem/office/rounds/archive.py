@@ -2,11 +2,13 @@
 
 import gc
 import os
+import re
 import shutil
 from pathlib import Path
 
 from pbem.errors import StoreError
-from pbem.office.zine import Zine, files
+from pbem.office.zine import Transaction, Zine, files
+from pbem.office.zine.state import Revision
 from pbem.rendering.printer import Printer
 from pbem.store import disk
 
@@ -42,44 +44,67 @@ def _is_current(zine: Zine, printer: Printer, folder: Path) -> bool:
     count = note.get("issues", 0)
     if files.newest_stored(zine.store) > count:
         return False
+    if files.changes_stored(zine.store) != note.get("changes", 0):
+        return False
     return not count or (
         note["look"] == printer.site().fingerprint and _present(folder).issuperset(note["files"])
     )
 
 
 def _write(zine: Zine, printer: Printer, folder: Path) -> None:
-    state = zine.read().state
-    numbers = range(state.first_issue, state.issue.number)
+    with zine.store.lock("store"):  # so that no file is counted whose commit is yet to come
+        tx, changes = zine.read(), files.changes_stored(zine.store)
+    numbers = tx.state.published
     if not numbers:
         return
     site, language, present = printer.site(), zine.settings.zine.language, _present(folder)
     for scratch in folder.glob(".*.tmp"):
         scratch.unlink()
+    note, sources = zine.store.note(_NOTE), _sources(tx)
+    # A file newer than the note may be left from before a restore.
+    written = {f"{n:04}": files.issue_file(n) for n in numbers if n <= note.get("issues", 0)}
+    written |= note.get("changed", {})
 
-    note = zine.store.note(_NOTE)
+    def missing(ending: str) -> dict[str, Revision]:
+        return {
+            name: revision
+            for stem, revision in sources.items()
+            if (name := f"{stem}.{ending}") not in present or written.get(stem) != revision.file
+        }
 
-    def missing(ending: str) -> list[int]:
-        """A file newer than the note may be left from before a restore."""
-        known = note.get("issues", 0)
-        return [n for n in numbers if n > known or f"{n:04}.{ending}" not in present]
-
-    for number in missing("json"):
-        disk.replace(folder / f"{number:04}.json", zine.store.file(files.record_file(number)))
-    for done, number in enumerate(unprinted := missing("pdf")):
+    for name, revision in missing("json").items():
+        disk.replace(folder / name, zine.store.file(revision.record))
+    for done, (name, revision) in enumerate((unprinted := missing("pdf")).items()):
         zine.progress("Printing the archive", done, len(unprinted))
-        pdf = printer.issue_pdf(files.issue_file(number), language)
-        disk.replace(folder / f"{number:04}.pdf", pdf)
-    wanted = missing("html") if note.get("look") == site.fingerprint else numbers
-    names = {f"{n:04}.{ending}" for n in numbers for ending in ("json", "pdf", "html", "txt")}
-    for name, page in site.files([*map(files.issue_file, numbers)], wanted):
+        disk.replace(folder / name, printer.issue_pdf(revision.file, language))
+    same_look, pages = note.get("look") == site.fingerprint, missing("html")
+    wanted = [n for n in numbers if not same_look or f"{n:04}.html" in pages]
+    names = {f"{stem}.{ending}" for stem in sources for ending in ("json", "pdf", "txt")}
+    names.update(f"{n:04}.html" for n in numbers)
+    for name, page in site.files([sources[f"{n:04}"].file for n in numbers], wanted):
         names.add(name)
         if name not in present or (folder / name).read_bytes() != page.encode():
             disk.replace(folder / name, page.encode())
     # Scripts take an issue's text file as the sign that it is complete, so that comes last.
-    for number in missing("txt"):
-        text = printer.issue_text(files.issue_file(number), language)
-        disk.replace(folder / f"{number:04}.txt", text.encode())
+    for name, revision in missing("txt").items():
+        disk.replace(folder / name, printer.issue_text(revision.file, language).encode())
     disk.sync_folders([folder])
-    zine.store.set_note(
-        _NOTE, {"issues": numbers[-1], "look": site.fingerprint, "files": sorted(names)}
-    )
+    changed = {stem: one.file for stem, one in sources.items() if one.file != f"issues/{stem}.json"}
+    done_so_far = {"issues": numbers[-1], "changes": changes, "changed": changed}
+    zine.store.set_note(_NOTE, done_so_far | {"look": site.fingerprint, "files": sorted(names)})
+
+
+def _sources(tx: Transaction) -> dict[str, Revision]:
+    """By the stem of their files. An issue's plain number always names its latest revision."""
+    found: dict[str, Revision] = {}
+    for number in tx.state.published:
+        *earlier, latest = files.revisions(tx, number)
+        found |= {f"{number:04}-r{index}": one for index, one in enumerate(earlier, 1)}
+        found[f"{number:04}"] = latest
+    return found
+
+
+def unknown_files(tx: Transaction) -> list[Path]:
+    """Those of issues and revisions that the store does not have."""
+    known, paths = _sources(tx), (tx.zine.home / FOLDER).glob("[0-9]*.*")
+    return [p for p in paths if re.fullmatch(r"\d+(-r\d+)?", p.stem) and p.stem not in known]

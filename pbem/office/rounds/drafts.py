@@ -4,11 +4,13 @@ While a draft waits, only a GM's action changes the games' states or their order
 are the frozen input, and each draft is a pure function of them and the dice.
 """
 
+from datetime import datetime
+
 from pbem.document import Quote
 from pbem.errors import Refused
 from pbem.games.dice import Dice, commitment
 from pbem.issue import DiceReport, Issue, Section
-from pbem.office.rounds import excuses
+from pbem.office.rounds import correction, excuses
 from pbem.office.rounds.record import Turn, public_record
 from pbem.office.zine import RunningGame, Transaction
 from pbem.office.zine.files import GameResult, Results, draft_file, results_file
@@ -31,11 +33,19 @@ def close(tx: Transaction) -> Draft:
     return make_draft(tx)
 
 
+def next_deadline(tx: Transaction) -> datetime:
+    """After a correction, the one that was announced stays if it leaves half a period."""
+    calendar, waiting = tx.settings.calendar, tx.state.other_round
+    if waiting and waiting.round.deadline - tx.now >= calendar.period / 2:
+        return waiting.round.deadline
+    return calendar.next_deadline(tx.now)
+
+
 def _games_in_issue(tx: Transaction) -> list[RunningGame]:
     """Gives each game that has a turn its section. One that has left the settings has none."""
     listed = {section.game for section in tx.issue.sections}
     for game in tx.games.values():
-        if game.has_turn and game.id not in listed:
+        if game.has_turn and game.id not in listed and not tx.state.is_correcting:
             tx.issue.items.append(GameSection(game=game.id, turn=game.stored.turn))
     listed = {section.game for section in tx.issue.sections}
     return [game for game in tx.games.values() if game.id in listed]
@@ -79,13 +89,14 @@ def make_draft(tx: Transaction) -> Draft:
         editorial=tx.issue.editorial,
         sections=sections,
         press=[
-            Quote(text=press.text, by=tx.members[press.player].name)
-            for press in tx.press_for(tx.issue.number)
+            Quote(text=press.text, by=tx.author(press)) for press in tx.press_for(tx.issue.number)
         ],
         rulings=tx.issue.rulings,
         dice=dice,
-        next_deadline=None if tx.state.paused else tx.settings.calendar.next_deadline(tx.now),
+        next_deadline=None if tx.state.paused else next_deadline(tx),
     )
+    if tx.state.is_correcting:
+        issue = issue.model_copy(update={"correction": correction.notice(tx, issue)})
     draft = tx.issue.draft = Draft(
         number=tx.state.count("draft"),
         first_batch=tx.state.batches + 1,

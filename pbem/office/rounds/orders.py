@@ -25,13 +25,18 @@ def is_frozen_gm(tx: Transaction, member: Member, at: datetime | None = None) ->
     return has_seen and tx.settings.zine.gm_plays and tx.is_gm(member)
 
 
+def knew_results(tx: Transaction, arrived: datetime) -> bool:
+    """Whether a mail came after this round's issue had gone out, before a restore or a redo."""
+    return tx.round.published is not None and arrived >= tx.round.published
+
+
 def is_late(tx: Transaction, member: Member, arrived: datetime) -> bool:
     round_ = tx.round
     if tx.issue.draft or is_frozen_gm(tx, member, arrived):
         return True
-    if round_.published and arrived >= round_.published:
+    if knew_results(tx, arrived):
         return True
-    if tx.state.paused or arrived <= round_.deadline:
+    if tx.state.deadline_waits or arrived <= round_.deadline:
         return False
     # His grace begins at the deadline, even if we have not yet told him so.
     untold = tx.settings.schedule.grace and not round_.grace and member.id not in round_.graced

@@ -6,15 +6,15 @@ from pbem.document import Block
 from pbem.errors import Refused
 from pbem.letter import LetterKind, Priority, Recipient
 from pbem.office.people import subscriptions
-from pbem.office.zine import Member, RunningGame, Transaction, wording
-from pbem.office.zine.files import Results, issue_file, record_file
+from pbem.office.zine import Member, RunningGame, Transaction, files, wording
+from pbem.office.zine.files import Results
 from pbem.text import _
 
 
 def check_published(tx: Transaction, number: int) -> None:
     if 1 <= number < (first := tx.state.first_issue):
         raise Refused(_("The issues here begin with number {issue}.", issue=first))
-    if not 1 <= number < tx.issue.number:
+    if number not in tx.state.published:
         raise Refused(
             _("There is no issue {issue} yet.", issue=number)
             if number
@@ -31,26 +31,31 @@ def post_issue(
     shows: Sequence[RunningGame] = (),
 ) -> None:
     """`body` stands above the issue."""
-    subject = _("Issue {issue}", issue=number)
-    issue, record = issue_file(number), record_file(number)
+    revision = files.latest(tx, number)
     tx.post(
         to,
         LetterKind.ISSUE,
-        subject,
+        revision.subject,
         body,
-        issue=issue,
-        record=record,
+        issue=revision.file,
+        record=revision.record,
         shows=shows,
         priority=priority,
     )
 
 
 def mail_issue(
-    tx: Transaction, number: int, managers: Sequence[Member], results: Results | None = None
+    tx: Transaction,
+    number: int,
+    managers: Sequence[Member],
+    results: Results | None = None,
+    first: Sequence[Block] = (),
 ) -> None:
-    """One mail for each person, in whatever roles he has."""
+    """One mail for each person, in whatever roles he has. `first` opens a manager's own part."""
     for member in managers:
-        body = _personal(tx, member, results) if results else []
+        body = []
+        if results:
+            body = [*wording.hello(member.name), *first, *_personal(tx, member, results)]
         post_issue(
             tx, tx.to_member(member), number, body, shows=tx.games_of(member) if body else ()
         )
@@ -82,4 +87,4 @@ def _personal(tx: Transaction, member: Member, results: Results) -> list[Block]:
         if tx.games_of(member)
         else wording.say(_("This is your last issue. To go on reading, reply with “SUBSCRIBE”."))
     )
-    return [*wording.hello(member.name), *wording.by_game(listed, part), *ahead]
+    return [*wording.by_game(listed, part), *ahead]

@@ -5,6 +5,7 @@ import email.policy
 from dataclasses import dataclass
 from hashlib import sha256
 
+from pbem.errors import Refused
 from pbem.issue import Issue
 from pbem.letter import Letter, Recipient
 from pbem.office.gm import review
@@ -12,6 +13,7 @@ from pbem.office.rounds import archive, publishing
 from pbem.office.zine import Transaction, Zine, files
 from pbem.office.zine.state import Draft
 from pbem.rendering.printer import Printer
+from pbem.text import _
 
 
 @dataclass(frozen=True)
@@ -47,22 +49,21 @@ class StoredIssue:
         return str(body.get_content())
 
 
-def published_numbers(tx: Transaction) -> range:
-    return range(tx.state.first_issue, tx.issue.number)
-
-
 def published(tx: Transaction, number: int) -> StoredIssue:
     publishing.check_published(tx, number)
-    return StoredIssue(tx.zine, files.issue_file(number), number)
+    return StoredIssue(tx.zine, files.latest(tx, number).file, number)
 
 
 def drafted(tx: Transaction, draft: Draft) -> StoredIssue:
     return StoredIssue(tx.zine, files.draft_file(draft))
 
 
-def record(tx: Transaction, number: int) -> bytes:
+def record(tx: Transaction, number: int, revision: int | None = None) -> bytes:
     publishing.check_published(tx, number)
-    return tx.unit.file(files.record_file(number))
+    revisions = files.revisions(tx, number)
+    if revision is not None and not 1 <= revision <= len(revisions):
+        raise Refused(_("Issue {issue} has no revision {number}.", issue=number, number=revision))
+    return tx.unit.file(revisions[(revision or 0) - 1].record)
 
 
 def checklist_text(tx: Transaction) -> str:

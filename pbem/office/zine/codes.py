@@ -81,7 +81,7 @@ class Codes:
     ) -> int:
         """The latest round in which a valid one of the codes was made, or -1."""
         issue, restored = self._state.issue.number, self._state.restored
-        ahead = _LOST_ROUNDS if restored and restored.affects(issue) else 0
+        ahead = _LOST_ROUNDS if restored and restored.affects(issue) else self._state.is_correcting
         found = -1
         for code in codes:
             signed = number_in(code) if number is None else number

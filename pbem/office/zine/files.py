@@ -1,15 +1,18 @@
 """The names of the store's files that hold mail, drafts, issues and records."""
 
 import os
+import re
+from hashlib import sha256
 
 from pydantic import BaseModel
 
 from pbem.document import Block
 from pbem.games.contract import Json, PlayerId
 from pbem.issue import Issue
-from pbem.office.zine.state import Draft
+from pbem.office.zine.state import Draft, Revision
 from pbem.office.zine.transaction import Transaction
 from pbem.store.store import Store
+from pbem.text import _
 
 
 class GameResult(BaseModel):
@@ -34,8 +37,35 @@ def issue_file(number: int) -> str:
     return f"issues/{number:04}.json"
 
 
-def record_file(number: int) -> str:
-    return f"records/{number:04}.json"
+def record_file(number: int, revision: int = 1) -> str:
+    return f"records/{number:04}.json" if revision == 1 else f"records/{number:04}-r{revision}.json"
+
+
+def revisions(tx: Transaction, number: int) -> list[Revision]:
+    """Of an issue that has gone out, the first one first."""
+    subject = _("Issue {issue}", issue=number)
+    only = Revision(file=issue_file(number), record=record_file(number), subject=subject)
+    return tx.state.revisions.get(number) or [only]
+
+
+def latest(tx: Transaction, number: int) -> Revision:
+    return revisions(tx, number)[-1]
+
+
+def read_issue(tx: Transaction, file: str) -> Issue:
+    return Issue.model_validate_json(tx.unit.file(file))
+
+
+def put_changed_issue(tx: Transaction, issue: Issue) -> str:
+    """Under a new name, as queued letters, backups and printers rely on files never changing."""
+    content = issue.model_dump_json().encode()
+    file = f"issues/{issue.number:04}-{sha256(content).hexdigest()[:12]}.json"
+    tx.unit.put_file(file, content)
+    return file
+
+
+def input_file(draft: Draft) -> str:
+    return f"drafts/{draft.number:06}.input.json"
 
 
 def draft_file(draft: Draft) -> str:
@@ -47,7 +77,7 @@ def results_file(draft: Draft) -> str:
 
 
 def drafted_issue(tx: Transaction, draft: Draft) -> Issue:
-    return Issue.model_validate_json(tx.unit.file(draft_file(draft)))
+    return read_issue(tx, draft_file(draft))
 
 
 def drafted_results(tx: Transaction, draft: Draft) -> Results:
@@ -65,7 +95,19 @@ def newest_stored(store: Store) -> int:
 
     It is one too high if a crash cut an approval short.
     """
+    return max(map(int, filter(str.isdecimal, _issue_stems(store))), default=0)
+
+
+def changes_stored(store: Store) -> int:
+    """Grows whenever an issue is corrected or mended. The live file is not read."""
+    return sum(is_changed_issue(f"issues/{stem}.json") for stem in _issue_stems(store))
+
+
+def is_changed_issue(file: str) -> bool:
+    return bool(re.search(r"issues/\d+-\w+\.json$", file))
+
+
+def _issue_stems(store: Store) -> list[str]:
     folder = (store.folder / issue_file(0)).parent
     names = os.listdir(folder) if folder.exists() else ()  # noqa: PTH208
-    stems = (name.removesuffix(".json") for name in names)
-    return max(map(int, filter(str.isdecimal, stems)), default=0)
+    return [name.removesuffix(".json") for name in names if name.endswith(".json")]

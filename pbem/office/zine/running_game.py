@@ -1,7 +1,7 @@
 """A game of this zine: its rules, with its stored life, turn, standings and order books."""
 
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property
@@ -177,6 +177,8 @@ class RunningGame:
         if self.stored.state is not None:
             listed = [change.model_dump(mode="json") for change in self.stored.changes]
             table.upsert(dict(self.stored) | {"changes": listed}, Query().id == self.id)
+        elif self._zine.is_correcting:  # it began after the issue that has been taken back
+            table.remove(Query().id == self.id)
 
     def _open_books(self) -> None:
         def following(player: PlayerId, earlier: Any, later: Any) -> Any:
@@ -192,13 +194,13 @@ class RunningGame:
 
 def load_games(
     all_rules: Mapping[str, AnyGame],
-    table: Table,
+    stored_games: Iterable[StoredGame],
     zine: ZineState,
     orders: Rows[StoredOrder],
     zone: tzinfo,
 ) -> dict[str, RunningGame]:
     """In the order of the settings. Refuses settings that do not fit what has been played."""
-    stored = {document["id"]: StoredGame.model_validate(document) for document in table}
+    stored = {one.id: one for one in stored_games}
     for id_, one in stored.items():
         if one.has_players and id_ not in all_rules:
             raise SettingsError(f"games.{id_} is missing in pbem.toml, but still has players.")

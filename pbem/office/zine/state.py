@@ -104,6 +104,7 @@ class Press(Row, frozen=True):
     stamp: Stamp
     mail: str = ""  # the identity of the mail that brought it
     withdrawn_by: str = ""  # likewise; it is kept in case that mail is taken back
+    by: str = ""  # in an issue that was taken back: the name that was printed, and no `player`
 
 
 class UnsentItem(Row, frozen=True):
@@ -148,6 +149,7 @@ class IssueState(BaseModel):
     number: int
     revision: int = 1
     items: list[Item] = []
+    reasons: list[str] = []  # the GM's, for this revision
     draft: Draft | None = None  # the one that waits for approval
 
     @property
@@ -183,13 +185,28 @@ class RoundState(BaseModel):
     first_batch: int  # where its mail begins in the outbox
     secret: str
     next_secret: str | None = None  # set at the first closing
-    published: datetime | None = None  # after a restore: by when its issue had already gone out
+    published: datetime | None = None  # after a restore or a redo: when its issue had gone out
     draft_seen: datetime | None = None  # after a restore: when a draft that is lost was made
     deadline_batch: int = 0  # where in the outbox the mail about this deadline begins
     reminded: datetime | None = None
     graced: list[PlayerId] = []  # who may still order during the grace period
     grace: Grace | None = None
     close_requested: bool = False
+    waits: bool = False  # for the correction of the issue before it
+
+
+class RoundInPlay(BaseModel):
+    issue: IssueState
+    round: RoundState
+    games: list[StoredGame]
+
+
+class Revision(BaseModel):
+    """Of an issue that has gone out."""
+
+    file: str
+    record: str
+    subject: Words
 
 
 class Question(BaseModel):
@@ -263,6 +280,10 @@ class ZineState(BaseModel):
     round: RoundState
     issue: IssueState
     first_issue: int = 1
+    last_approved: Draft | None = None
+    # During a correction two rounds are in play. See `Transaction.in_next_round`.
+    other_round: RoundInPlay | None = None
+    revisions: dict[int, list[Revision]] = {}  # of the issues that were corrected or mended
     has_old_names: bool = False  # from the migration of format 1 until the next draft is made
     paused: bool = False
     applications: list[Application] = []
@@ -295,8 +316,21 @@ class ZineState(BaseModel):
         return self.counters.get("batch", 0)
 
     @property
+    def is_correcting(self) -> bool:
+        """Whether `issue` has gone out before."""
+        return self.issue.revision > 1
+
+    @property
+    def published(self) -> range:
+        return range(self.first_issue, self.issue.number + self.is_correcting)
+
+    @property
+    def deadline_waits(self) -> bool:
+        return self.paused or self.round.waits
+
+    @property
     def phase(self) -> Phase:
-        if self.paused:
+        if self.deadline_waits:
             return "paused"
         if self.issue.draft:
             return "draft"

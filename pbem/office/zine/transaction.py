@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -21,7 +21,9 @@ from pbem.office.zine.state import (
     IssueState,
     Member,
     Press,
+    RoundInPlay,
     RoundState,
+    StoredGame,
     StoredOrder,
     UnsentItem,
     ZineState,
@@ -76,8 +78,8 @@ class Transaction:
         self.members = Members(unit.table("members"))
         self.press = Rows(unit.table("press"), Press)
         self.mailbag = Rows(unit.table("mailbag"), UnsentItem)
-        self.orders, zone = Rows(unit.table("orders"), StoredOrder), self.settings.zine.timezone
-        self.games = load_games(zine.games, unit.table("games"), state, self.orders, zone)
+        self.orders = Rows(unit.table("orders"), StoredOrder)
+        self.games = self._loaded(map(StoredGame.model_validate, unit.table("games")))
         if state.has_old_names:
             for game in self.games.values():
                 game.renew_names({player: self.members[player].name for player in game.players})
@@ -100,6 +102,46 @@ class Transaction:
     def press_for(self, issue: int) -> list[Press]:
         """In the order in which it was sent."""
         return sorted(self.press.where(issue=issue, withdrawn_by=""), key=lambda press: press.stamp)
+
+    def author(self, press: Press) -> str:
+        return press.by or self.members[press.player].name
+
+    # While an issue is being corrected, `issue`, `round` and `games` are as they were before its
+    # approval, and that is what the GM sees. Everyone else has moved on to the next round.
+
+    def in_next_round(self) -> AbstractContextManager[None]:
+        return self._in_round(waiting=True)
+
+    def in_correction(self) -> AbstractContextManager[None]:
+        return self._in_round(waiting=False)
+
+    @contextmanager
+    def _in_round(self, *, waiting: bool) -> Iterator[None]:
+        def turn_to(waiting: bool) -> None:
+            if self.state.other_round and self.round.waits != waiting:
+                self.state.other_round = self.switch_to(self.state.other_round)
+
+        before = self.round.waits
+        turn_to(waiting)
+        try:
+            yield
+        finally:
+            turn_to(before)
+
+    def in_play(self) -> RoundInPlay:
+        games = [game.stored for game in self.games.values() if game.stored.state is not None]
+        return RoundInPlay(issue=self.issue, round=self.round, games=games)
+
+    def switch_to(self, other: RoundInPlay) -> RoundInPlay:
+        """Returns the round that was in play so far."""
+        left = self.in_play()
+        self.state.issue, self.state.round = other.issue, other.round
+        self.games = self._loaded(other.games)
+        return left
+
+    def _loaded(self, games: Iterable[StoredGame]) -> dict[str, RunningGame]:
+        zone = self.settings.zine.timezone
+        return load_games(self.zine.games, games, self.state, self.orders, zone)
 
     # People
 

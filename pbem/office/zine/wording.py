@@ -41,6 +41,11 @@ def profile(tx: Transaction, member: Member) -> list[Block]:
 
 def deadline_news(tx: Transaction) -> Words:
     issue, at = tx.issue.number, Moment(at=tx.round.deadline)
+    if tx.state.other_round:
+        return _(
+            "Issue {issue} is being corrected. Orders for the next one count; its deadline waits.",
+            issue=tx.state.published[-1],
+        )
     if tx.issue.draft:
         return _("Issue {issue} is closed. It will name the next deadline.", issue=issue)
     if tx.state.paused:

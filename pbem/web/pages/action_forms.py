@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response
 from pbem.errors import PbemError, Refused
 from pbem.office.gm.action import Action
 from pbem.office.gm.actions import all_actions, logged
+from pbem.office.views import issues
 from pbem.office.zine import Transaction
 from pbem.text import Words, _
 from pbem.web import forms, wording
@@ -16,6 +17,7 @@ from pbem.web.request_context import current, done, leaf, not_found, page, way_b
 _GROUPS = (
     (_("Editorial and press"), "editorial cut edit"),
     (_("Orders and NMRs"), "enter accept release discard excuse pardon"),
+    (_("Issues that have gone out"), "redo keep mend-editorial mend-press"),
     (_("The calendar"), "deadline reopen pause resume"),
     (_("People"), "admit reject replace remove erase"),
     (_("The post"), "announce resend retry dismiss reread"),
@@ -73,6 +75,8 @@ def _present_values(tx: Transaction, name: str) -> dict[str, str]:
     if name == "deadline":
         local = tx.round.deadline.astimezone(tx.settings.zine.timezone)
         return {"deadline": f"{local:%Y-%m-%dT%H:%M}"}
+    if name == "mend-editorial" and (issue := forms.typed("issue")) in map(str, tx.state.published):
+        return {"text": issues.published(tx, int(issue)).content().editorial}
     return {"text": tx.issue.editorial} if name == "editorial" else {}
 
 

@@ -15,15 +15,16 @@ blueprint = Blueprint("issues", __name__)
 @blueprint.get("/issues")
 def index() -> Response:
     tx = current().zine.read()
-    numbers = leaf(issues.published_numbers(tx)[::-1], _ISSUES_ON_A_PAGE)
+    numbers = leaf(tx.state.published[::-1], _ISSUES_ON_A_PAGE)
     shown = [issues.published(tx, number).content() for number in numbers.rows]
-    return page("issues", leaf=numbers, issues=shown)
+    correctable = None if tx.round.next_secret else tx.issue.number - 1
+    return page("issues", leaf=numbers, issues=shown, correctable=correctable)
 
 
 @blueprint.get("/issues/<int:number>.<any(html, txt, pdf, json):form>")
 def issue(number: int, form: str) -> Response:
     tx = current().zine.read()
-    if number not in issues.published_numbers(tx):
+    if number not in tx.state.published:
         not_found()
     if form == "json":
         return Response(issues.record(tx, number), mimetype="application/json")

@@ -128,7 +128,9 @@ def _obey(tx: Transaction, incoming: Incoming) -> _Reply:
             "A text ends with its paragraph. For several paragraphs, put its command alone on a "
             "line, and close with “END”."
         )
-        has_text = answers or any(one.name in ("editorial", "announce", "edit") for one in commands)
+        known = actions.all_actions(tx.zine)
+        obeyed = (known[one.name] for one in commands if one.name in known and one.name != "enter")
+        has_text = answers or any("text" in action.fields for action in obeyed)
         body = [*body, *unread, *(say(ends) if has_text else ())]
     return _Reply(body, receipt, has_command=bool(commands or answers))
 

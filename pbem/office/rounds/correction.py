@@ -1,0 +1,222 @@
+"""Takes the latest issue back, and later puts the next round onto its corrected results."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from pbem.document import Bullets, Story
+from pbem.errors import Refused
+from pbem.games.changes import Change, Joining, Leaving, NewSettings, Pardon
+from pbem.games.contract import PlayerId
+from pbem.issue import Issue
+from pbem.letter import LetterKind
+from pbem.marks import without_private
+from pbem.office.rounds import excuses, rescheduling
+from pbem.office.zine import RunningGame, Stamp, Transaction, files, say
+from pbem.office.zine.files import Results
+from pbem.office.zine.state import Draft, Press, RoundInPlay, Ruling, StoredOrder
+from pbem.text import Text, Words, _, all_of
+
+_REASON_IN_SUBJECT = 100  # characters
+
+
+class _Input(BaseModel):
+    """All that an approved draft was made from, but for the texts that the issue holds."""
+
+    in_play: RoundInPlay
+    orders: list[StoredOrder]
+
+
+def keep_input(tx: Transaction, approved: Draft) -> None:
+    """Only the latest issue's is kept, as no other can be taken back."""
+    if tx.state.last_approved:
+        tx.unit.remove_file(files.input_file(tx.state.last_approved))
+    kept = _Input(in_play=tx.in_play(), orders=_orders_of_issue(tx))
+    tx.unit.put_file(files.input_file(approved), kept.model_dump_json().encode())
+    tx.state.last_approved = approved
+
+
+def _orders_of_issue(tx: Transaction) -> list[StoredOrder]:
+    games = (tx.games[one.game] for one in tx.issue.sections if one.game in tx.games)
+    return [row for game in games for row in (*game.book.rows(), *game.late_book.rows())]
+
+
+def take_back(tx: Transaction) -> None:
+    """The caller must make a new draft."""
+    kept, approved = _input_of_latest(tx)
+    issue = files.read_issue(tx, files.latest(tx, kept.in_play.issue.number).file)
+    tx.round.waits, tx.round.grace, tx.round.close_requested = True, None, False
+    rescheduling.admit_everything_late(tx)
+    for row in kept.orders:  # a late one is in the next turn's book as well
+        tx.orders.insert(row.model_copy(update={"number": tx.state.count("order")}))
+    for index, quote in enumerate(issue.press):
+        place = {"issue": issue.number, "stamp": Stamp(issue.date, issue.date, index), "player": ""}
+        fields = {"number": tx.state.count("press"), "text": quote.text, "by": quote.by}
+        tx.press.insert(Press.model_validate(place | fields))
+    tx.state.other_round = tx.switch_to(kept.in_play)
+    tx.round.published = tx.round.published or issue.date
+    tx.issue.revision, tx.issue.reasons = issue.revision + 1, []
+    tx.issue.set_editorial(issue.editorial)  # it may have been mended
+    tx.issue.add_ruling(_("The GM took this issue back after it had gone out."))
+    for id_, result in files.drafted_results(tx, approved).games.items():
+        tx.games[id_].keep_pairings(result.state)
+
+
+def _input_of_latest(tx: Transaction) -> tuple[_Input, Draft]:
+    number, approved = tx.issue.number, tx.state.last_approved
+    if tx.state.is_correcting:
+        raise Refused(_("Issue {issue} has been taken back already.", issue=number))
+    if not tx.state.published:
+        raise Refused(_("No issue has gone out yet."))
+    if tx.round.next_secret or tx.round.draft_seen or tx.round.published:
+        raise Refused(
+            _(
+                "The round after issue {issue} has closed, so that issue stands. You can still "
+                "make a ruling, or mend its wording.",
+                issue=number - 1,
+            )
+        )
+    if approved is None:
+        raise Refused(_("An older version approved that issue, so it cannot be taken back."))
+    kept = _Input.model_validate_json(tx.unit.file(files.input_file(approved)))
+    played = files.drafted_results(tx, approved).games
+    if gone := [id_ for id_ in played if id_ not in tx.games]:
+        raise Refused(_("Put this game back into the settings first: {games}", games=all_of(gone)))
+    return kept, approved
+
+
+def note_reason(tx: Transaction, why: str) -> None:
+    why = " ".join(why.split())
+    if tx.state.is_correcting and why and why not in tx.issue.reasons:
+        tx.issue.reasons.append(why)
+        tx.issue.add_ruling(_("The GM's reason: {reason}", reason=why))
+
+
+def notice(tx: Transaction, issue: Issue) -> Story:
+    """What a revision says first."""
+    before = files.read_issue(tx, files.latest(tx, issue.number).file)
+    reports = {section.game: section.blocks for section in before.sections}
+    games = [one.title for one in issue.sections if one.blocks != reports.get(one.game)]
+    said: list[Words] = [
+        _(
+            "This is revision {number} of issue {issue}, and replaces the one before. The dice "
+            "are the same.",
+            number=issue.revision,
+            issue=issue.number,
+        ),
+        _("The report has changed in {games}.", games=all_of(games))
+        if games
+        else _("No result has changed."),
+    ]
+    if (issue.editorial, issue.press) != (before.editorial, before.press):
+        said.append(_("The editorial or the press has changed."))
+    headline = _("Results corrected") if games else _("Corrected, with the same results")
+    # The first new ruling only says that the issue was taken back.
+    said += issue.rulings[len(before.rulings) + 1 :]
+    return Story(headline=headline, paragraphs=said, weight=100)
+
+
+def subject(issue: Issue, reasons: Sequence[str]) -> Words:
+    assert issue.correction
+    what, why = issue.correction.headline, without_private(" ".join(reasons))
+    if len(why) > _REASON_IN_SUBJECT:
+        why = why[:_REASON_IN_SUBJECT] + "…"
+    if why:
+        what = Text(id="{a} ({b})", args={"a": what, "b": why})
+    return _(
+        "Issue {issue}, revision {number}: {what}",
+        issue=issue.number,
+        number=issue.revision,
+        what=what,
+    )
+
+
+def back_to_next_round(tx: Transaction) -> None:
+    """Ends the correction, and leaves the next round as it is."""
+    waiting, tx.state.other_round = tx.state.other_round, None
+    assert waiting
+    tx.orders.remove(_orders_of_issue(tx))
+    tx.press.remove(tx.press.where(issue=tx.issue.number))
+    tx.switch_to(waiting)
+    tx.round.waits = False
+
+
+def go_on_from(tx: Transaction, results: Results, earlier: Results, deadline: datetime) -> None:
+    """Puts the next round onto these results, and adds what that means to the personal news."""
+    corrected = {id_: tx.games[id_] for id_ in results.games if id_ in tx.games}
+    played = {id_: game.book.rows() for id_, game in corrected.items()}
+    for game in corrected.values():
+        excuses.use_up_tries(game)
+    back_to_next_round(tx)
+    tx.round.deadline, tx.round.deadline_batch = deadline, tx.state.batches + 1
+    tx.round.reminded, tx.round.graced = tx.now, []
+    tx.issue.items = [
+        item for item in tx.issue.items if not (isinstance(item, Ruling) and item.game in corrected)
+    ]
+    lost: list[Words] = []
+    for id_, old in corrected.items():
+        game, result = tx.games[id_], results.games[id_]
+        before, changes = game.state, game.stored.changes
+        game.stored.failed_tries = old.stored.failed_tries
+        game.stored.settings = old.stored.settings
+        game.take_result(result.state)
+        spared = set(earlier.games[id_].nmrs).difference(result.nmrs)
+        lost += _made_again(game, changes, spared)
+        game.note_settings()
+        # An order that was late, and has now been accepted, is not the next turn's too.
+        used = {(row.player, row.slot, row.stamp) for row in played[id_]}
+        game.book.remove(r for r in game.book.rows() if (r.player, r.slot, r.stamp) in used)
+        news = _(
+            "Your order for issue {issue} no longer fits the corrected results, so it has been "
+            "trimmed or dropped. Please check below what stands.",
+            issue=tx.issue.number,
+        )
+        for player in _refit_orders(game, before):
+            result.personal[player] = [*say(news), *result.personal.get(player, [])]
+    if lost:
+        lead = _("This was done after the issue first went out, and does not fit its correction:")
+        tx.tell_gms(
+            LetterKind.ALARM, _("The zine needs your help"), [*say(lead), Bullets(items=lost)]
+        )
+
+
+def _made_again(
+    game: RunningGame, changes: Sequence[Change], spared: set[PlayerId]
+) -> Iterator[Words]:
+    """Yields what has become impossible. The `spared` no longer have an NMR in the issue."""
+    for change in changes:
+        if isinstance(change, Pardon) and change.player in spared:
+            spared.remove(change.player)  # it must not cancel an earlier one instead
+        elif not isinstance(change, NewSettings):
+            try:
+                game.apply(change)
+            except Refused as refusal:
+                if not isinstance(change, Leaving):
+                    yield _("{what}: {reason}", what=_named(change), reason=refusal.reason)
+
+
+def _named(change: Change) -> Words:
+    if isinstance(change, Joining):
+        return _("The seat of {names}", names=all_of(entry.name for entry in change.entries))
+    return " ".join([getattr(change, "name", change.kind), *getattr(change, "values", [])])
+
+
+def _refit_orders(game: RunningGame, before: Any) -> set[PlayerId]:
+    """Returns the players whose standing orders have changed."""
+    changed = set()
+    for row in game.book.rows():
+        if not game.plays(row.player):
+            game.book.remove([row])
+            continue
+        order = game.book.order(row)
+        fitted = game.rules.carry_over(game.state, row.player, order)
+        if fitted != game.rules.carry_over(before, row.player, order):
+            if game.book.is_newest(row):
+                changed.add(row.player)
+            if fitted is None:
+                game.book.remove([row])
+            else:
+                game.book.take_over(row, game.book, order=fitted.model_dump(mode="json"))
+    return changed
