@@ -21,7 +21,7 @@ test: .venv/.dev
 
 # Needs root, Dovecot and Postfix. `make test` runs only a few of these tests.
 faults: .venv/.dev
-	PBEM_FAULTS=full PBEM_REQUIRE_SERVERS=1 $(BIN)/pytest -v tests/faults $(ARGS)
+	PBEM_FAULTS=full PBEM_REQUIRE_SERVERS=1 $(BIN)/pytest -v tests/faults tests/games/records $(ARGS)
 
 # Needs root too. To run only some benchmarks: make bench ARGS="mailing backlog"
 bench: .venv/.dev .bench/mailman/bin/master

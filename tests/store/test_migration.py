@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.app import open_zine
-from pbem.games.verify import parse_record, verify
+from pbem.games.verify import Record, parse_record, verify
 from pbem.letter import LetterKind
 from pbem.office.maintenance.restore import restore
 from pbem.office.views import issues
@@ -139,3 +139,4 @@ def test_a_name_that_replace_left_behind_is_mended(zine):
     zine.ask(GM, "OK", sent(zine, "draft"))
     zine.play_round()
     assert {row["player"] for row in zine.record(3)["games"]["dbm"]["table"]} == {"Uwe", "Nils"}
+    verify(Record(**zine.record(3)), Record(**zine.record(2)))

@@ -140,9 +140,13 @@ class RunningGame:
 
     def renew_names(self, names: Mapping[PlayerId, str]) -> None:
         """In store format 1, a game could keep the name of someone who had been replaced."""
-        if self.stored.unrecorded:
-            for player, name in names.items():
+        for player, name in names.items():
+            before = self.rules.name_of(self.state, player)
+            if before is None or self.stored.unrecorded:  # no record has to explain it
                 self.rules.rename(self.state, player, name)
+            elif before != name:
+                self.apply(Renaming(player=player, before=before, name=name))
+        if names:
             self._set_state(self.state)
 
     def take_result(self, state: Mapping[str, Any]) -> None:
