@@ -18,6 +18,7 @@ class Chain:
         self.unproved: dict[str, set[int]] = defaultdict(set)
         self._last: dict[str, Turn] = {}  # each game's latest turn, back to the last gap
         self._previous: Record | None = None
+        self._revision: Record | None = None  # the last that was compared with the one before it
         self._has_context = False
         self._is_whole = False  # every game so far is known from its first turn on
 
@@ -67,6 +68,12 @@ class Chain:
             raise PbemError(f"It does not begin with the rulings of revision {earlier.revision}.")
         if len(own) == len(kept):
             raise PbemError(f"No ruling says why it replaces revision {earlier.revision}.")
+        for id_, recorded in record.context.turns.items() if record.context else ():
+            if id_ in earlier.games:
+                Turn(earlier, id_).check_kept(recorded)
+            elif recorded.kept:
+                raise PbemError(f"games.{id_} keeps pairings, but had no turn before.")
+        self._revision = record
         self._note(record, "that each revision keeps the dice and the rulings of the one before")
 
     def _check_dice(self, record: Record) -> None:
@@ -105,6 +112,8 @@ class Chain:
         if recorded:
             turn.check_terms(recorded)
             self._check_number(turn, last)
+            if recorded.kept:
+                self._note_kept(turn)
         if not turn.rules.publishes_changes:
             why = "Its rules cannot lead from one record to the next"
             self._doubt(record, f"where the inputs of {id_} come from. {why}")
@@ -114,6 +123,16 @@ class Chain:
             self._follow(turn, record.context, last)
         else:
             self._doubt(record, f"how {id_} got to its standings. Its record before is not here")
+
+    def _note_kept(self, turn: Turn) -> None:
+        """Kept pairings take the place of a draw, so they must come from an earlier revision."""
+        record, what = turn.record, f"that the kept pairings of {turn.id} are an earlier revision's"
+        if record.revision == 1:
+            raise PbemError(f"context.turns.{turn.id}.changes: Only a correction keeps pairings.")
+        if record is self._revision:
+            self._note(record, what)
+        else:
+            self._doubt(record, f"{what}. The revision before is not here")
 
     def _check_number(self, turn: Turn, last: Turn | None) -> None:
         recorded = turn.recorded

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from pydantic_core import from_json
 
 from pbem.errors import PbemError
-from pbem.games.changes import Change
-from pbem.games.contract import Json, PlayerId
+from pbem.games.changes import Change, KeptPairings
+from pbem.games.contract import Json, Pair, PlayerId
 from pbem.text import Language, Words
 
 Hex = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
@@ -33,6 +33,11 @@ class RecordedTurn(BaseModel, extra="forbid"):
     unrecorded: bool = False  # an older version may have made further changes
     excused: dict[PlayerId, str]  # and why
     players: list[PlayerId]  # who still plays after it
+
+    @property
+    def kept(self) -> list[list[Pair]]:
+        """The pairings that each correction has kept."""
+        return [one.pairings for one in self.changes or () if isinstance(one, KeptPairings)]
 
 
 class Context(BaseModel, extra="forbid"):

@@ -102,6 +102,17 @@ class Turn:
         self._check_rulings(context, rulings, printed_here)
         self._check_excuses(context, {one: rules.name_of(state, one) for one in sorted(steady)})
 
+    def check_kept(self, revised: RecordedTurn) -> None:
+        """The next revision keeps what this one kept, and may add only this one's own pairings."""
+        kept = self.recorded.kept if self.recorded else []
+        if revised.kept == kept:
+            return
+        rules = self._under(revised.settings)
+        mailed = rules.pairings_to_keep(self.result()) if rules.publishes_changes else ()
+        if revised.kept != [*kept, list(mailed)]:
+            revision = self.record.revision
+            raise self._fault("changes", f"It does not keep the pairings of revision {revision}.")
+
     def _check_rulings(self, context: Context, due: list[Text], printed_here: bool) -> None:
         for index, ruling in enumerate(context.rulings):
             if ruling.game == self.id and ruling.text not in due:

@@ -180,6 +180,8 @@ def _pairings(state: State) -> list[Block]:
 
     def banner(id_: PlayerId | None) -> Words:
         player = state.players[id_] if id_ else None
+        if player and player.left:  # a correction has kept his pairing
+            return _("{name} (out)", name=player.name)
         return f"{player.name} ({player.army_name})" if player else _("bye")
 
     round_ = tournament.played + 1
