@@ -20,7 +20,7 @@ action = partial(listed_in, ACTIONS)
 
 
 @action(
-    ("korrektur, redo", "redo", "refaire"),
+    ("zurückholen", "redo", "refaire"),
     _("Takes the latest issue back, to correct it with the same dice. Your reason is printed."),
     redrafts=True,
 )

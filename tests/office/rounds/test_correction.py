@@ -93,14 +93,18 @@ def test_the_next_round_keeps_its_orders_and_its_deadline_waits(zine):
 
 
 def test_an_order_that_no_longer_fits_is_trimmed_and_its_manager_told(zine):
-    zine.ask(UWE, typed(SECOND))
+    zine.gm("strength", "Jürgen Jab", "90")
+    zine.play_round(UWE, ERNA)
+    zine.ask(UWE, "10 10 10 9 8 8 7 7 6 5 5 5")
     zine.ask(ERNA, typed(SECOND))
+    assert sum(zine.order(UWE)) == 90
     zine.gm("redo")
-    zine.gm("strength", "Jürgen Jab", "60")
+    zine.gm("strength", "Jürgen Jab", "75")
     zine.approve()
-    assert (sum(zine.order(UWE)), zine.order(ERNA)) == (60, SECOND)
-    assert zine.issue(UWE, 1).says(Message.ORDER_REFITTED, issue=2)
-    assert not zine.issue(ERNA, 1).says(Message.ORDER_REFITTED)
+    strength = zine.manager(UWE)["boxers"][0]["strength"]
+    assert (sum(zine.order(UWE)), zine.order(ERNA)) == (int(strength), SECOND)
+    assert zine.issue(UWE, 2).says(Message.ORDER_REFITTED, issue=3)
+    assert not zine.issue(ERNA, 2).says(Message.ORDER_REFITTED)
 
 
 def test_only_an_order_from_before_publication_can_be_accepted(harness):
@@ -124,7 +128,7 @@ def test_only_an_order_from_before_publication_can_be_accepted(harness):
 
 
 def test_what_the_gm_did_since_publication_stays(zine):
-    zine.gm("strength", "Kid 77", "65")
+    zine.gm("strength", "Kid 77", "85")
     zine.gm("remove", "Uwe")
     zine.gm("redo")
     zine.enrol(NINA)
@@ -133,7 +137,7 @@ def test_what_the_gm_did_since_publication_stays(zine):
     zine.approve()
     assert "Eva" not in zine.issue(READER, 1)
     assert "Uwe is a wimp." in zine.issue(READER, 1)
-    assert zine.manager("eva@example.net")["boxers"][0]["strength"] == 65
+    assert zine.manager("eva@example.net")["boxers"][0]["strength"] == 85
     assert (zine.manager(UWE)["active"], zine.manager(NEWCOMER)["active"]) == (False, True)
     zine.play_round(OTTO)
     assert len(zine.record(2)["rulings"]) == 2
