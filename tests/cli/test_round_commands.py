@@ -40,6 +40,15 @@ def test_a_round_from_the_command_line(zine):
     assert "Dear readers" in zine.last(UWE, "Issue 1") and zine.manager(UWE)["nmrs"] == 1
     assert json.loads(run(zine, "record", 1)) == zine.record(1)
     assert "MANAGER" in run(zine, "gm", "excuse", status=2)
+    first = zine.record(1)
+    run(zine, "gm", "redo", "--why", "Uwe was ill")
+    run(zine, "gm", "excuse", "Uwe")
+    assert "Uwe was ill" in run(zine, "preview")
+    assert json.loads(run(zine, "record", 1)) == first
+    run(zine, "approve")
+    assert json.loads(run(zine, "record", 1))["revision"] == 2
+    assert json.loads(run(zine, "record", 1, "--revision", 1)) == first
+    assert "no revision 3" in run(zine, "record", 1, "--revision", 3, status=1)
 
 
 def test_a_roster_from_a_german_excel(zine):

@@ -153,3 +153,22 @@ def test_no_round_is_closed_while_the_inbox_is_out_of_reach(zine, deaf_port):
     page = desk.send(desk.get("/").form("/close"))
     assert page.status == 503 and str(deaf_port) in page
     assert zine.status()["phase"] == "open" and "inbox cannot be read" in desk.get("/")
+
+
+def test_an_issue_is_taken_back_corrected_and_mended(zine, desk):
+    zine.reply(ERNA, "PRESS: We train on potatoes.")
+    zine.gm("editorial", "Deer readers")
+    zine.play_round(UWE, ERNA)
+    desk.send(desk.get(desk.get("/issues").link("redo")).form("/redo"), why="Otto was ill")
+    assert all(page.status == 200 for page in desk.crawl().values())
+    desk.send(desk.get("/").form("/excuse"))
+    draft = desk.get("/draft")
+    assert "by Erna" in draft
+    desk.approve(draft)
+    zine.tick()
+    assert "Otto was ill" in zine.issue(OTTO, 1).subject
+    assert zine.manager(OTTO)["nmrs"] == 0
+    form = desk.get(desk.get("/issues").link("mend-editorial")).form("/mend-editorial")
+    assert form.values["text"].strip() == "Deer readers"
+    desk.send(form, text="Dear readers")
+    assert "Dear readers" in desk.get("/issues/1.html")
