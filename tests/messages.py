@@ -240,6 +240,7 @@ class Message(Enum):
     WRONG_NUMBER_OF_GENERALS = "{name}: an army has two to four"
     YOUR_OPPONENT = "Your opponent$"
     WRITE_TO_OPPONENT = "TO {name}: your text"
+    PAIRINGS_STAY = "In {game}, the pairings that were mailed"
     YOU_MEET = "In round {round} of {rounds}, you meet"
 
     def fits(self, message_id):

@@ -329,6 +329,11 @@ class Game(ABC, Generic[C, S, O]):
     def carry_over(self, state: S, player: PlayerId, order: O) -> O | None:
         """Turns a late order into one for the next round, whose `state` is given. None drops it."""
 
+    def refit(self, before: S, state: S, player: PlayerId, order: O) -> O | None:
+        """His order for the next round, whose state a correction has changed. None drops it."""
+        fitted = self.carry_over(state, player, order)
+        return order if fitted == self.carry_over(before, player, order) else fitted
+
     def pairings_to_keep(self, state: S) -> Sequence[Pair]:
         """The next round's pairings in a turn's result, if they must outlast a correction of it."""
         return ()

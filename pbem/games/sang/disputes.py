@@ -117,6 +117,14 @@ def carried_over(state: State, player: PlayerId, order: Order) -> Order | None:
     return None
 
 
+def refitted(before: State, state: State, player: PlayerId, order: Order) -> Order | None:
+    """After a correction, an order stays unless its battle is gone or has just been ruled on."""
+    old, new = before.battle_for(player, order), state.battle_for(player, order)
+    if old == new or (old and new and old.seats == new.seats and not new.ruled):
+        return order
+    return None
+
+
 def contests(
     order: Order, meeting: Meeting, versions: Mapping[PlayerId, Report], player: PlayerId
 ) -> bool:

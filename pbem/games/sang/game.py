@@ -6,7 +6,7 @@ from pbem.document import Block
 from pbem.games.contract import Entry, Filed, Json, Notice, Outcome, Pair, PlayerId
 from pbem.games.dice import Dice
 from pbem.games.sang.admin import actions, membership
-from pbem.games.sang.disputes import carried_over, decision_for, sent_for
+from pbem.games.sang.disputes import carried_over, decision_for, refitted, sent_for
 from pbem.games.sang.letters import manual, notices, receipts
 from pbem.games.sang.orders import claims
 from pbem.games.sang.orders.misplaced import misplaced
@@ -50,6 +50,7 @@ class Sang(SeatedGame[Settings, State, Order]):
     owed = staticmethod(receipts.owed)
     misses = staticmethod(receipts.misses)
     carry_over = staticmethod(carried_over)
+    refit = staticmethod(refitted)
     replay = staticmethod(replay)
     state_after = staticmethod(state_after)
     recorded_standings = staticmethod(recorded_standings)

@@ -211,8 +211,8 @@ def _refit_orders(game: RunningGame, before: Any) -> set[PlayerId]:
             game.book.remove([row])
             continue
         order = game.book.order(row)
-        fitted = game.rules.carry_over(game.state, row.player, order)
-        if fitted != game.rules.carry_over(before, row.player, order):
+        fitted = game.rules.refit(before, game.state, row.player, order)
+        if fitted != order:
             if game.book.is_newest(row):
                 changed.add(row.player)
             if fitted is None:

@@ -12,6 +12,7 @@ from pbem.translation import Translator
 
 ARMY = {"army": "Gauls", "ee": "80", "generals": "4", "allies": "1"}
 WON = "RESULT: I won\nMy losses: 24 EE, 20 elements\nHis losses: 42 EE, 30 elements"
+LOST = "RESULT: I lost\nMy losses: 42 EE, 30 elements\nHis losses: 24 EE, 20 elements"
 DRAWN = "RESULT: draw\nMy losses: 16 EE, 10 elements\nHis losses: 24 EE, 20 elements"
 
 

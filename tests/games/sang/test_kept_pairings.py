@@ -6,10 +6,9 @@ from pbem.errors import Refused
 from pbem.games.changes import KeptPairings, apply
 from pbem.games.sang.settings import Settings
 from pbem.translation import Translator
-from tests.games.sang.field import DRAWN, WON, Field, totals
+from tests.games.sang.field import DRAWN, LOST, WON, Field, totals
 
 BOB = "Bob Martin"
-LOST = "RESULT: I lost\nMy losses: 42 EE, 30 elements\nHis losses: 24 EE, 20 elements"
 
 
 def take_back(field, *, keep=True):
