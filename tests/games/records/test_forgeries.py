@@ -182,7 +182,7 @@ def test_no_input_can_be_changed_unless_the_manual_takes_it_on_trust(records, tm
                 with suppress(PbemError):
                     if path[0] == "games":
                         recompute(forged)
-                    verified(tmp_path, [*records[0 if full else max(index - 1, 0) : index], forged])
+                    verified(tmp_path, [*records[max(index - 1, 0) : index], forged])
                     is_talent = path[-1] == "name" and holder.get("unnamed")
                     if forged != records[index] and not is_talent:
                         passed.add(".".join(map(str, path)))
