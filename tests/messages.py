@@ -55,6 +55,7 @@ class Message(Enum):
     SPARED_SET_ASIDE = "No NMR, as the mail was set aside"
     SPARED_UNREADABLE = "No NMR, as the mail was unreadable"
     SPARED_UNWARNED = "No NMR, as no mail named"
+    TRIED_TOO_OFTEN = "Tried without success for"
     UNCONFIRMED_UNREADABLE = "An unconfirmed mail in the name of"
     UNREADABLE = "The mail could not be read, and its"
 
@@ -75,6 +76,7 @@ class Message(Enum):
     WHICH_GAME = "Which of your games"
 
     ALL_SET = "You are all set"
+    NO_TRIES_LEFT = "Failed tries have spared you"
     NOT_ALL_COUNTED = "Not all of your mail counted"
     ORDER_COUNTS = "Your order counts for issue"
     STILL_NEEDED = "For issue {issue} we still need"
@@ -158,8 +160,10 @@ class Message(Enum):
     REOPENED = "The GM reopened the round"
 
     # Restoring
+    ANSWER_UNMATCHED = "These managers answered a question"
     DICE_ARE_CAST = "The dice are cast."
     DICE_REPLACED = "After a restore, the GM replaced"
+    DRAFT_WAS_SEEN = "This round had been closed before"
     HELD_MAIL_DROPPED = "{n} held mail is dropped"
     HELD_MAIL_SENT = "{n} held mail goes out"
     ISSUE_WENT_OUT = "It seems that issue"
@@ -168,6 +172,7 @@ class Message(Enum):
     NOT_OBEYED_AGAIN = "These commands by mail were not"
     NO_MAIL_HELD = "No mail from a backup"
     NO_SIGN_OF_ISSUE = "The zine is paused until you say “RESUME”. Nothing"
+    RESTORED = "The GM restored the zine"
     ROUND_REDONE = "This round was published before"
     WITHHELD_COMMAND = "{command} ({when})"
 

@@ -103,7 +103,7 @@ def _name_talents(round_: BoxingRound, state: State) -> dict[PlayerId, Text]:
 
 def following(state: State, player: PlayerId, earlier: Order, later: Order) -> Order:
     """SAME AGAIN keeps the order before it, and a change is made to it if the result is legal."""
-    boxer = state.managers[player].boxer(later.boxer)
+    boxer = state.managers[player].boxer(later.boxer) if player in state.managers else None
     if boxer is None or earlier.lineup is None or not (later.kind == "same" or later.edits):
         return later
     lineup = edited(trimmed(earlier.lineup, boxer.strength), later.edits)

@@ -59,8 +59,9 @@ def _replace(tx: Transaction, manager: str, address: str, name: str) -> Words:
             _("Goodbye"),
             say(_("The GM has moved your seat to another address.")),
         )
-    series, key = member.code_series + 1, tx.codes.new_key(address)
-    tx.members.update(member, addresses=[address], code_series=series, code_key=key)
+    # Not simply the next series, which a successor whom a restore has lost may have had.
+    series = int(tx.state.fingerprint(f"series/{member.code_series}/{address}")[:12], 16)
+    tx.members.update(member, addresses=[address], code_series=series)
     tx.members.update(member, name=name, joined=tx.now, bounced_in=None)
     if name != before:
         tx.members.update(member, language=None)

@@ -155,7 +155,7 @@ class _Offer:
     ) -> None:
         self._games, self._player, self._arrived = games, player, arrived
         self._lines = lines
-        self._rounds = {game.id: game.round_of(player, issue) for game in games}
+        self._rounds = {game.id: game.round_of(player, issue, arrived) for game in games}
         self._withheld: set[tuple[str, int]] = set()  # a game's ID, and a line's number
         self._headed: set[tuple[str, int]] = set()
         self._found: dict[tuple[str, tuple[int, ...]], Sequence[Finding[Any]]] = {}

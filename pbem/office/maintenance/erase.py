@@ -113,7 +113,7 @@ def _is_known(tx: Transaction, address: str) -> bool:
 
 def _dismiss(tx: Transaction, member: Member) -> None:
     """His name stays, as the games' histories have it."""
-    tx.members.update(member, addresses=[f"{member.id}@{NOWHERE}"], code_key="")
+    tx.members.update(member, addresses=[f"{member.id}@{NOWHERE}"])
     tx.members.update(member, code_series=member.code_series + 1, language=None, bounced_in=None)
     tx.press.remove(tx.press.where(player=member.id))
     for game in tx.games_of(member):

@@ -1,6 +1,6 @@
 """Codes that prove a mail to come from whoever received ours.
 
-A code is the number of a member, draft or question, and a signature over that number, the holder,
+A code is a number, which says where to look, and a signature over that number, the holder,
 his role and the issue. Nothing is stored: a code is checked by making it again.
 """
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from functools import cached_property, partial, reduce
 from typing import Any
 
@@ -37,12 +37,9 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
     _zone: tzinfo
 
     def __getitem__(self, player: PlayerId) -> Mapping[str, Filed[Any]]:
-        if not (standing := self.standing(player)):
+        if not (filed := self.as_of(player)):
             raise KeyError(player)
-        return {
-            slot: Filed(self._result(player, slot), row.stamp.arrived.astimezone(self._zone))
-            for slot, row in standing.items()
-        }
+        return filed
 
     def __iter__(self) -> Iterator[PlayerId]:
         return filter(self.standing, self._rows)
@@ -57,16 +54,31 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
     def standing(self, player: PlayerId) -> dict[str, StoredOrder]:
         return {row.slot: row for row in sorted(self.rows(player), key=_recency) if not row.waits}
 
-    def _result(self, player: PlayerId, slot: str, without: StoredOrder | None = None) -> Any:
-        rows = (row for row in sorted(self.rows(player), key=_recency) if row.slot == slot)
-        orders = [self.order(row) for row in rows if not row.waits and row is not without]
-        return reduce(partial(self._following, player), orders)
+    def as_of(self, player: PlayerId, time: datetime | None = None) -> dict[str, Filed[Any]]:
+        """What stands for him by slot, or stood at that time."""
+        rows = (row for row in self.rows(player) if time is None or row.stamp.arrived <= time)
+        last = {row.slot: row for row in sorted(rows, key=_recency) if not row.waits}
+        return {
+            slot: Filed(self.result(row), row.stamp.arrived.astimezone(self._zone))
+            for slot, row in last.items()
+        }
+
+    def result(self, row: StoredOrder, without: StoredOrder | None = None) -> Any:
+        """The order as it follows those before it in its slot, since it may build on them."""
+        earlier = [
+            one
+            for one in sorted(self.rows(row.player), key=_recency)
+            if one.slot == row.slot and _recency(one) < _recency(row)
+            if not one.waits and one is not without
+        ]
+        return reduce(partial(self._following, row.player), map(self.order, [*earlier, row]))
 
     def matters(self, row: StoredOrder) -> bool:
         """Whether it stands, or the order that stands builds on it."""
-        if self.stands(row) or row.waits:
-            return not row.waits
-        return bool(self._result(row.player, row.slot, row) != self._result(row.player, row.slot))
+        if row.waits:
+            return False
+        standing = self.standing(row.player)[row.slot]
+        return standing is row or self.result(standing, without=row) != self.result(standing)
 
     def stands(self, row: StoredOrder) -> bool:
         return self.standing(row.player).get(row.slot) is row

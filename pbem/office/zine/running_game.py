@@ -62,13 +62,19 @@ class RunningGame:
         deadline = self._zine.round.deadline.astimezone(self.zone)
         return Round(self._zine.issue.number, deadline, self.state, self.book)
 
-    def round_of(self, player: PlayerId, issue: int | None = None) -> Round[Any, Any]:
-        """For reading his mail. His late orders, and those up to that issue, count as standing."""
+    def round_of(
+        self, player: PlayerId, issue: int | None = None, arrived: datetime | None = None
+    ) -> Round[Any, Any]:
+        """For reading his mail. His late orders, and those up to that issue, count as standing.
+
+        Those that arrived after the mail do not, even if they were read before it.
+        """
         ahead = min(max((issue or 0) - self._zine.issue.number, 0), MOST_AHEAD)
         his: dict[str, Filed[Any]] = {}
         for book in self.books()[: 2 + ahead]:
-            his |= book.get(player, {})
-        return replace(self.round, orders=ChainMap({player: his} if his else {}, self.book))  # type: ignore[arg-type]
+            his |= book.as_of(player, arrived)
+        own = {player: his} if his or player in self.book else {}
+        return replace(self.round, orders=ChainMap(own, self.book))  # type: ignore[arg-type]
 
     def books(self) -> list[OrderBook]:
         """This turn's, the late one, and those of the turns that can be ordered ahead."""
@@ -165,9 +171,9 @@ class RunningGame:
         self.book.remove(self.book.rows())
         next_book, stored = self._ahead[0], self.stored
         for book in (next_book, self.late_book):
-            for row in book.rows():
-                order, plays = book.order(row), self.plays(row.player)
-                kept = self.rules.carry_over(self.state, row.player, order) if plays else None
+            book.remove(row for row in book.rows() if not self.plays(row.player))
+            for row, order in [(row, book.result(row)) for row in book.rows()]:
+                kept = self.rules.carry_over(self.state, row.player, order)
                 if kept is None:
                     book.remove([row])
                 else:

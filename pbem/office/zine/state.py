@@ -46,7 +46,7 @@ class Member(Row, frozen=True):
     joined: datetime
     language: Language | None = None
     attachments: bool = True
-    code_series: int = 0  # raised to void all his codes
+    code_series: int = 0  # changed to void all his codes
     code_key: str = ""  # makes his codes his alone; members from store format 1 have none
     bounced_in: int | None = None  # the issue being prepared when his mail last bounced
     messages_off: bool = False

@@ -7,7 +7,7 @@ import pytest
 from pbem.errors import StoreError
 from pbem.letter import LetterKind
 from pbem.office.inbox import routing
-from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, ZINE, compose, typed
 from tests.messages import Message
 
 
@@ -104,3 +104,15 @@ def test_the_live_file_does_not_grow_with_the_issues(zine):
         zine.play_round(UWE, ERNA, OTTO)
         sizes.append((zine.home / "data/zine.json").stat().st_size)
     assert sizes[-1] < 2 * sizes[2]
+
+
+def test_another_mailbox_with_the_same_uidvalidity_is_read_from_its_first_mail(harness):
+    harness.start().ask(UWE, typed(FIRST))
+    [answered] = harness.servers.mails(ZINE)
+    harness.configure("imap", user="second@example.org")
+    order = compose(ERNA, typed(SECOND), date=harness.clock(), answers=harness.last(ERNA))
+    for raw in (order.as_bytes(), answered):
+        harness.servers.deliver("second@example.org", raw)
+    harness.tick()
+    assert harness.order(ERNA) == SECOND
+    assert harness.news(UWE) == [], "a mail that has moved along is not answered again"

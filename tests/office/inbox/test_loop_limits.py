@@ -4,6 +4,7 @@ import pytest
 
 from pbem.letter import LetterKind
 from tests.harness import FIRST, GM, SECOND, UWE, typed
+from tests.messages import Message
 
 
 @pytest.fixture
@@ -70,3 +71,19 @@ def test_automatic_mail_neither_orders_nor_is_answered(zine, header):
     zine.reply(UWE, typed(FIRST), **header)
     zine.tick()
     assert zine.news(UWE) == zine.news(GM) == [] and zine.order(UWE) is None
+
+
+def test_spam_does_not_shut_a_newcomer_out(zine):
+    for n in range(200):
+        zine.write(f"spam{n}@example.com", f"Cheap watches, lot {n}")
+    zine.write("pia@example.com", "JOIN\nManager: Pia\nBoxer: Paul Puncher")
+    zine.tick()
+    assert zine.ask("pia@example.com", "YES").says(Message.APPLICATION_WITH_GM)
+
+
+def test_a_join_that_may_not_be_answered_reaches_the_gm(zine):
+    zine.write("pia@example.com", "HELP")
+    zine.write("pia@example.com", "JOIN\nManager: Pia\nBoxer: Paul Puncher")
+    zine.tick()
+    assert len(zine.mails("pia@example.com")) == 1
+    assert "Paul Puncher" in zine.last(GM, LetterKind.PASSED_ON)

@@ -147,3 +147,12 @@ def test_a_holiday_spares_three_nmrs(zine):
     for _ in range(4):
         zine.play_round(ERNA, OTTO)
     assert zine.manager(UWE)["nmrs"] == 1
+
+
+def test_a_day_in_august_is_the_coming_one_in_january(harness):
+    harness.start().play_round(UWE)
+    assert harness.clock().month == 1
+    receipt = harness.ask(UWE, "AWAY UNTIL 24 August")
+    assert "24 August 2027" in receipt and not receipt.says(Message.NOT_ALL_COUNTED)
+    harness.play_round()
+    assert harness.manager(UWE)["nmrs"] == 0

@@ -11,11 +11,12 @@ from pbem.letter import LetterKind
 from pbem.office.gm import actions
 from pbem.office.maintenance.backups import back_up
 from pbem.office.maintenance.restore import restore
-from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, ZINE, typed
 from tests.messages import Message
 from tests.wording import refused
 
 EVERYONE = (UWE, ERNA, OTTO)
+NILS, PIA = "nils@example.com", "pia@example.com"
 
 
 def go_back(harness, backup, *, disk_lost=True):
@@ -124,7 +125,8 @@ def test_an_issue_that_went_out_can_be_made_again_with_its_results(harness, disk
     assert harness.ask(ERNA, typed(SECOND), harness.issue(ERNA, 1)).says(Message.TOO_LATE, issue=1)
     close_and_approve(harness)
     assert harness.record(1)["games"] == published["games"]
-    assert harness.ruling(1, 0).says(Message.ROUND_REDONE)
+    assert harness.ruling(1, 0).says(Message.RESTORED)
+    assert harness.ruling(1, 1).says(Message.ROUND_REDONE)
     assert (harness.order(UWE), harness.order(ERNA), harness.order(OTTO)) == (SECOND, SECOND, None)
     assert not harness.status()["concerns"]
 
@@ -144,5 +146,97 @@ def test_new_dice_are_for_a_restored_round_alone_and_are_made_public(harness):
     harness.play_round()
     record = harness.record(1)
     verify(parse_record(json.dumps(record)))
-    assert record["dice"]["secret"] != public and harness.ruling(1, 1).says(Message.DICE_REPLACED)
+    assert record["dice"]["secret"] != public and harness.ruling(1, -1).says(Message.DICE_REPLACED)
     assert record["dice"]["commitment"] in harness.last(UWE, LetterKind.NEW_DICE)
+
+
+def test_a_newcomer_does_not_get_the_code_of_a_manager_whom_the_restore_lost(harness):
+    harness.configure(joining="open")
+    backup = back_up(harness.start().zine, None)
+    harness.enrol(f"email,manager,boxer\n{NILS},Nils,Max Moritz\n")
+    harness.write(PIA, "JOIN\nManager: Pia\nBoxer: Paul Puncher")
+    harness.tick()
+    harness.ask(PIA, "YES")
+    welcome = harness.last(PIA, LetterKind.WELCOME)
+    go_back(harness, backup)
+    harness.tick()
+    harness.news(PIA)
+    harness.reply(NILS, typed(SECOND))
+    harness.tick()
+    assert harness.news(PIA) == [] and harness.order(PIA) is None
+    assert harness.ask(PIA, typed(FIRST), welcome).says(Message.ORDER_COUNTS)
+
+
+def test_a_lost_replacement_does_not_share_his_code_with_the_next(harness):
+    backup = back_up(harness.start().zine, None)
+    harness.gm("replace", "Otto", NILS, "Nils")
+    go_back(harness, backup)
+    harness.tick()
+    harness.gm("replace", "Otto", PIA, "Pia")
+    harness.news(PIA)
+    harness.reply(NILS, typed(SECOND))
+    harness.tick()
+    assert harness.news(PIA) == []
+
+
+@pytest.mark.parametrize("yes_in", ["INBOX", "Junk"])
+def test_held_orders_from_both_folders_are_confirmed_again(harness, yes_in):
+    backup = back_up(harness.start().zine, None)
+    harness.write(UWE, typed(FIRST), folder="Junk")
+    harness.tick()
+    harness.write(ERNA, typed(SECOND))
+    harness.tick()
+    for address in (UWE, ERNA):
+        harness.ask(address, "YES", folder=yes_in)
+    go_back(harness, backup)
+    harness.tick()
+    assert (harness.order(UWE), harness.order(ERNA)) == (FIRST, SECOND)
+    assert not any(harness.news(address) for address in EVERYONE)
+    assert not harness.last(GM).says(Message.ANSWER_UNMATCHED)
+
+
+def test_an_undo_finds_its_order_in_the_junk_folder_again(harness):
+    backup = back_up(harness.start().zine, None)
+    harness.ask(UWE, typed(FIRST))
+    harness.ask(UWE, typed(SECOND), folder="Junk")
+    harness.ask(UWE, "UNDO")
+    go_back(harness, backup)
+    harness.tick()
+    assert harness.order(UWE) == FIRST
+
+
+def test_the_gm_hears_of_a_yes_whose_mail_is_gone(harness):
+    backup = back_up(harness.start().zine, None)
+    harness.write(UWE, typed(FIRST), folder="Junk")
+    harness.tick()
+    harness.ask(UWE, "YES")
+    harness.servers.folder(ZINE, "Junk").clear()
+    go_back(harness, backup)
+    harness.tick()
+    assert harness.last(GM).says(Message.ANSWER_UNMATCHED, names=["Uwe"])
+
+
+@pytest.mark.parametrize(
+    ("closed_by", "disk_lost"), [("terminal", False), ("mail", False), ("mail", True)]
+)
+def test_a_gm_who_plays_cannot_order_again_by_restoring(harness, closed_by, disk_lost):
+    harness.configure(gm_plays=True)
+    harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n").play_round()
+    issue = harness.issue(GM, 1)
+    backup = back_up(harness.zine, None)
+    harness.ask(GM, typed(FIRST), issue)
+    harness.clock.skip(minutes=1)
+    if closed_by == "mail":
+        harness.ask(GM, "CLOSE", issue)
+    else:
+        with harness.zine.transaction() as tx, actions.session(tx, GM) as session:
+            session.close()
+    go_back(harness, backup, disk_lost=disk_lost)
+    harness.tick()
+    harness.gm("resume")
+    receipt = harness.ask(GM, typed(SECOND), issue)
+    harness.play_round()
+    assert harness.fought(2, "Boss Baby") == FIRST
+    assert receipt.says(Message.GM_SAW_DRAFT)
+    assert harness.issue(UWE, 2).says(Message.RESTORED)
+    assert harness.issue(UWE, 2).says(Message.DRAFT_WAS_SEEN)

@@ -122,3 +122,14 @@ def test_the_expelled_may_return_in_the_next_season(harness):
     harness.play_round(UWE, ERNA)
     harness.ask(OTTO, form)
     assert OTTO in emails(harness) and harness.manager(OTTO)["nmrs"] == 0
+
+
+def test_a_domain_with_a_sharp_s_is_not_taken_for_another(zine):
+    zine.enrol("email,manager,boxer\npia@straße.example.org,Pia,Paul Puncher\n")
+    address = "pia@xn--strae-oqa.example.org"
+    assert address in emails(zine) and "pia@strasse.example.org" not in emails(zine)
+    code = zine.zine.read().codes.for_member(zine.zine.read().members.at(address))
+    for domain, lineup in [("straße", FIRST), ("strasse", SECOND)]:
+        zine.deliver(f"From: pia@{domain}.example.org\n\n{typed(lineup)}\n{code}\n".encode())
+    zine.tick()
+    assert zine.order(address) == FIRST

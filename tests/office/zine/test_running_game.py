@@ -1,6 +1,9 @@
 """A game has its own life, turn and order books."""
 
 from tests.harness import ERNA, FIRST, ROSTER, SECOND, UWE, typed
+from tests.messages import Message
+
+PIA = "pia@example.com"
 
 
 def books(harness, id_="boxen"):
@@ -45,3 +48,16 @@ def test_a_new_draft_prints_the_games_in_the_order_of_the_settings(harness):
     harness.gm("editorial", "Reordered")
     harness.approve()
     assert list(harness.record(1)["games"]) == ["liga", "boxen"]
+
+
+def test_an_empty_game_can_be_taken_out_after_a_late_order_and_a_reopening(harness):
+    harness.configure("games.liga", rules="boxing")
+    harness.enrol(f"email,manager,boxer\n{PIA},Pia,Paul Puncher\n", "liga")
+    harness.start().pass_deadline()
+    assert harness.ask(PIA, typed(FIRST)).says(Message.TOO_LATE)
+    harness.gm("remove", "Pia")
+    harness.gm("reopen", "2027-01-15 20:00")
+    del harness.tables["games.liga"]
+    harness.configure()
+    harness.play_round()
+    assert harness.issues(UWE) == [1] and list(harness.record(1)["games"]) == ["boxen"]

@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.games.boxing.orders.model import Order
+from pbem.games.boxing.orders.model import Order, edited
 from pbem.games.contract import Certainty
 from pbem.translation import Translator
 from tests.games.boxing.orders.mails import JAB, KID, A, B, findings, game, orders, veterans
@@ -8,6 +8,11 @@ from tests.games.boxing.orders.mails import JAB, KID, A, B, findings, game, orde
 
 def changed(lineup, **rounds):
     return tuple(rounds.get(f"r{n}", value) for n, value in enumerate(lineup, 1))
+
+
+def results(found):
+    """The orders, less the commands that made them."""
+    return [order.model_copy(update={"edits": ()}) for order in orders(found)]
 
 
 SWAPPED = changed(B, r3=3, r7=9)
@@ -36,7 +41,9 @@ SWAPPED = changed(B, r3=3, r7=9)
 def test_a_command_changes_the_standing_line_up(text, lineup):
     state, jab = veterans()
     (finding,) = findings(text, state)
-    assert orders([finding]) == [Order.line_up(jab, lineup)]
+    assert results([finding]) == [Order.line_up(jab, lineup)]
+    (order,) = orders([finding])
+    assert order.edits == () if "{A}" in text else edited(B, order.edits) == lineup
     assert (finding.certainty, finding.unread) == (Certainty.FIRM, set())
     assert len(finding.lines) == len(text.splitlines())
 
@@ -44,7 +51,7 @@ def test_a_command_changes_the_standing_line_up(text, lineup):
 def test_this_rounds_order_is_what_stands():
     state, jab = veterans()
     found = findings("TAUSCHE 1 2", state, filed=[Order.line_up(jab, A)])
-    assert orders(found) == [Order.line_up(jab, changed(A, r1=5, r2=8))]
+    assert results(found) == [Order.line_up(jab, changed(A, r1=5, r2=8))]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +65,7 @@ def test_this_rounds_order_is_what_stands():
 def test_each_command_finds_its_boxer(text):
     state, jab, kid = veterans(JAB, KID)
     wanted = [Order.line_up(jab, SWAPPED), Order.line_up(kid, changed(B, r12=8))]
-    assert orders(findings(text, state)) == wanted
+    assert results(findings(text, state)) == wanted
 
 
 @pytest.mark.parametrize(
@@ -104,4 +111,4 @@ def test_the_command_that_is_shown_works(language):
     state, _jab, kid = veterans(JAB, KID)
     (asked,) = findings("Kid wie letztes Mal, nur Runde 12 eine 8", state)
     command = Translator(language)(asked.details[-1].lines[0])
-    assert orders(findings(command, state)) == [Order.line_up(kid, changed(B, r12=8))]
+    assert results(findings(command, state)) == [Order.line_up(kid, changed(B, r12=8))]
