@@ -71,11 +71,11 @@ def test_replace_to_the_address_of_his_held_order_brings_no_nmr(zine, closed):
     if closed:
         zine.pass_deadline()
     zine.ask(GM, f"REPLACE Uwe: {NEW}: Uwe")
-    receipt = zine.last(NEW, LetterKind.RECEIPT)
-    assert receipt.says(Message.TOO_LATE if closed else Message.ORDER_COUNTS, issue=2)
     zine.play_round()
     assert zine.manager(NEW)["nmrs"] == 0
     assert zine.fought(2, "Jürgen Jab") == (FIRST if closed else SECOND)
+    receipt = zine.last(NEW, LetterKind.RECEIPT)
+    assert receipt.says(Message.TOO_LATE if closed else Message.ORDER_COUNTS, issue=2)
 
 
 def test_replace_to_a_third_address_spares_him_but_believes_no_held_order(zine):
