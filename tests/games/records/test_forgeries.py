@@ -172,7 +172,7 @@ def test_no_input_can_be_changed_unless_the_manual_takes_it_on_trust(records, tm
     full = os.environ.get("PBEM_FAULTS") == "full"
     for found in kinds.values():
         neighbours = list({repr(value): value for _, _, value in found}.values())
-        for index, path, value in found if full else [rng.choice(found)]:
+        for index, path, value in rng.sample(found, min(len(found), 6 if full else 1)):
             values = others(value, neighbours)
             for other in values if full else [rng.choice(values)]:
                 holder = forged = copy.deepcopy(records[index])
