@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.demo.servers import Servers
-from tests.fakes import Mailboxes
+from tests.fakes import Mailboxes, seeded_dice
 from tests.harness import Clock, Harness
 from tests.rig import Rig, obstacle
 
@@ -47,5 +47,6 @@ def harness(request, tmp_path):
     clock = Clock()
     real = request.node.get_closest_marker("servers")
     mail = Servers(clock) if real else nullcontext(Mailboxes(clock))
-    with mail as servers, closing(Harness(tmp_path, servers, clock)) as harness:
+    dice = seeded_dice(request.node.name)
+    with dice, mail as servers, closing(Harness(tmp_path, servers, clock)) as harness:
         yield harness

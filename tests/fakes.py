@@ -3,9 +3,13 @@
 `test_fakes.py` checks that the inbox and the sender behave as the real ones do.
 """
 
+import random
 import re
+import secrets
 from collections import defaultdict
+from unittest import mock
 
+from pbem.games.dice import SECRET_BYTES
 from pbem.mail.imap import BATCH_MAILS, Arrival, Batch, Folder, Position
 from pbem.mail.smtp import Undeliverable
 
@@ -93,3 +97,13 @@ class BlankTypesetter:
 
     def pdf(self, proof, date):
         return b"not typeset"
+
+
+def seeded_dice(seed):
+    """Within it, secrets follow from the seed, so that no test fails by bad luck."""
+    rng, token_hex = random.Random(seed), secrets.token_hex
+
+    def seeded(size):
+        return rng.randbytes(size).hex() if size == SECRET_BYTES else token_hex(size)
+
+    return mock.patch("secrets.token_hex", seeded)

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from pbem.office.maintenance.imports import take_up
-from tests.fakes import Mailboxes
+from tests.fakes import Mailboxes, seeded_dice
 from tests.games.sang.field import WON
 from tests.harness import ERNA, FIRST, OTTO, SECOND, UWE, Clock, Harness, typed
 
@@ -56,8 +56,8 @@ def play(zine):
 
 @pytest.fixture(scope="session")
 def _played(tmp_path_factory):
-    clock = Clock()
-    with closing(Harness(tmp_path_factory.mktemp("zine"), Mailboxes(clock), clock)) as zine:
+    clock, home = Clock(), tmp_path_factory.mktemp("zine")
+    with seeded_dice(1), closing(Harness(home, Mailboxes(clock), clock)) as zine:
         return play(zine)
 
 
