@@ -1,5 +1,6 @@
 """Finds the passages of a mail that try to report a battle, and leaves out the chat."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from pbem.parsing.unwrapping import may_be_wrapped
 _ANY_LOSS = (*OWN_LOSS, Kind.INFLICTED, Kind.DESTROYED)
 _OURS = (Kind.FIELD, *_ANY_LOSS, *ENDINGS)
 _LABELLED_NUMBER = re.compile(r"[^\d:=]{1,40}[:=]\s*\d{1,3}([.,]5)?\W*|\W*\d{1,3} [^\W\d]+\W*")
+_OUR_HEADING = re.compile(r"== \S.* ={3,}")
 _FOREIGN_ROW = 6  # so many numbers without a word of ours are another game's business
 _MOST_JOINED = 15
 _FIGURE, _CHAT_AFTER_FIGURE = (Kind.NUMBER, Kind.FIELD), (Kind.FIELD, Kind.UNKNOWN)
@@ -42,6 +44,7 @@ class Passage:
     sideless: list[Row] = field(default_factory=list)  # it is unclear which army these mean
     stranger: bool = False  # it names a player who is not in this battle
     announced: Line | None = None  # the line with the keyword, or the form's line for the winner
+    section_end: float = math.inf  # the line of the next heading of ours below that one
     named: bool = False  # it names the opponent
     telling: bool = False  # some clear line gives an outcome or a figure
 
@@ -60,9 +63,10 @@ class Passage:
     @property
     def is_report(self) -> bool:
         """A report needs the keyword, or figures and an outcome, or figures for both sides."""
-        # Doubtful prose above an untouched form does not make it a report.
+        # Doubtful prose above an untouched form, or in a later section, does not make it a report.
         start = self.announced.number if self.announced else 0
-        doubts = any(row.lines[0].number >= start for row in self.unclear + self.sideless)
+        doubtful = (row.lines[0].number for row in self.unclear + self.sideless)
+        doubts = any(start <= number < self.section_end for number in doubtful)
         counts = [account.counts for account in self.said.accounts.values()]
         figures = any(counts) or self.sideless
         enough = self.announced or all(counts) or (figures and self.said.outcomes)
@@ -110,6 +114,8 @@ def _read(rows: Sequence[Row], cast: Cast) -> Passage:
     passage = Passage(said)
     adjoins = False  # the line above belongs to the report
     for row in rows:
+        if passage.announced and _OUR_HEADING.match(row.text):
+            passage.section_end = min(passage.section_end, row.lines[0].number)
         if not row.tokens:
             adjoins = False
             continue
