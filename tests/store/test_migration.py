@@ -15,6 +15,7 @@ import pytest
 from pbem.app import open_zine
 from pbem.games.verify import Record, parse_record, verify
 from pbem.letter import LetterKind
+from pbem.marks import CODE
 from pbem.office.maintenance.restore import restore
 from pbem.office.views import issues
 from pbem.store.live import FORMAT
@@ -95,6 +96,17 @@ def test_replies_to_old_mail_count(zine):
     zine.ask(UWE, typed(FIRST), sent(zine, "issue"))
     zine.ask(OTTO, "JA", sent(zine, "held"))
     assert [zine.order(one) for one in (UWE, ERNA, OTTO)] == [FIRST, SECOND, FIRST]
+
+
+def test_an_old_code_works_beside_a_newcomers_until_the_seat_changes_hands(zine):
+    zine.gm("reopen", "2027-02-01 20:00")
+    zine.enrol("email,manager,boxer\npia@example.com,Pia,Paul Puncher\n")
+    code = CODE.findall(sent(zine, "issue").text)[-1]
+    zine.write(UWE, f"{typed(FIRST)}\n\n{code}")
+    zine.tick()
+    assert zine.order(UWE) == FIRST
+    zine.gm("replace", "Uwe", UWE, "Ute")
+    assert zine.ask(UWE, typed(SECOND), sent(zine, "issue")).says(Message.HELD_NO_CODE)
 
 
 def test_an_old_issue_still_prints_in_german(zine):

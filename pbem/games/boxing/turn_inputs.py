@@ -106,8 +106,12 @@ def following(state: State, player: PlayerId, earlier: Order, later: Order) -> O
     boxer = state.managers[player].boxer(later.boxer) if player in state.managers else None
     if boxer is None or earlier.lineup is None or not (later.kind == "same" or later.edits):
         return later
+    if edited(earlier.lineup, later.edits) == later.lineup:
+        return later  # it was legal when it came, even if he has lost strength since
     lineup = edited(trimmed(earlier.lineup, boxer.strength), later.edits)
-    return later if faults(lineup, boxer.strength) else later.model_copy(update={"lineup": lineup})
+    if faults(lineup, boxer.strength):
+        return earlier
+    return later.model_copy(update={"lineup": lineup})
 
 
 def carry_over(state: State, player: PlayerId, order: Order) -> Order | None:

@@ -157,6 +157,10 @@ def _note_later_issues(tx: Transaction, replaced: Store) -> None:
 
 def _note_lost_draft(tx: Transaction, replaced: Store, last_kept: int) -> None:
     """A GM who has seen a draft knows the dice and the orders, also if the draft is gone."""
+    with suppress(StoreError, ValidationError):  # it may have been lost in an earlier restore
+        present = ZineState.model_validate(replaced.view().document("zine"))
+        if present.issue.number == tx.issue.number and present.round.draft_seen:
+            note_draft_seen(tx, present.round.draft_seen)
     for name in files.drafts_after(replaced, last_kept):
         with suppress(StoreError, ValidationError):
             draft = Issue.model_validate_json(replaced.file(name))

@@ -217,9 +217,10 @@ def test_the_gm_hears_of_a_yes_whose_mail_is_gone(harness):
 
 
 @pytest.mark.parametrize(
-    ("closed_by", "disk_lost"), [("terminal", False), ("mail", False), ("mail", True)]
+    ("closed_by", "disk_lost", "restores"),
+    [("terminal", False, 1), ("terminal", False, 2), ("mail", False, 1), ("mail", True, 1)],
 )
-def test_a_gm_who_plays_cannot_order_again_by_restoring(harness, closed_by, disk_lost):
+def test_a_gm_who_plays_cannot_order_again_by_restoring(harness, closed_by, disk_lost, restores):
     harness.configure(gm_plays=True)
     harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n").play_round()
     issue = harness.issue(GM, 1)
@@ -231,7 +232,8 @@ def test_a_gm_who_plays_cannot_order_again_by_restoring(harness, closed_by, disk
     else:
         with harness.zine.transaction() as tx, actions.session(tx, GM) as session:
             session.close()
-    go_back(harness, backup, disk_lost=disk_lost)
+    for _ in range(restores):
+        go_back(harness, backup, disk_lost=disk_lost)
     harness.tick()
     harness.gm("resume")
     receipt = harness.ask(GM, typed(SECOND), issue)

@@ -18,6 +18,7 @@ PAIRS = [
     ("SWAP 1 2", "SAME AGAIN", swapped(FIRST, 1, 2)),
     ("SWAP 1 2", "SWAP 2 3", swapped(swapped(FIRST, 1, 2), 2, 3)),
     ("SWAP 1 2", typed(SECOND), SECOND),
+    (typed(SECOND), "ROUND 8: 2", SECOND),  # legal for the old line-up, but not for this one
 ]
 
 
