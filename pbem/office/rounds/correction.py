@@ -158,6 +158,10 @@ def go_on_from(tx: Transaction, results: Results, earlier: Results, deadline: da
     lost: list[Words] = []
     for id_, old in corrected.items():
         game, result = tx.games[id_], results.games[id_]
+        # An order that was late, and has now been accepted, is not the next turn's too.
+        used = {(row.player, row.slot, row.stamp) for row in played[id_]}
+        game.book.remove(r for r in game.book.rows() if (r.player, r.slot, r.stamp) in used)
+        orders = [(row, game.book.result(row)) for row in game.book.rows()]
         before, changes = game.state, game.stored.changes
         game.stored.failed_tries = old.stored.failed_tries
         game.stored.settings = old.stored.settings
@@ -165,15 +169,12 @@ def go_on_from(tx: Transaction, results: Results, earlier: Results, deadline: da
         spared = set(earlier.games[id_].nmrs).difference(result.nmrs)
         lost += _made_again(game, changes, spared)
         game.note_settings()
-        # An order that was late, and has now been accepted, is not the next turn's too.
-        used = {(row.player, row.slot, row.stamp) for row in played[id_]}
-        game.book.remove(r for r in game.book.rows() if (r.player, r.slot, r.stamp) in used)
         news = _(
             "Your order for issue {issue} no longer fits the corrected results, so it has been "
             "trimmed or dropped. Please check below what stands.",
             issue=tx.issue.number,
         )
-        for player in _refit_orders(game, before):
+        for player in _refit_orders(game, before, orders):
             result.personal[player] = [*say(news), *result.personal.get(player, [])]
     if lost:
         lead = _("This was done after the issue first went out, and does not fit its correction:")
@@ -203,14 +204,15 @@ def _named(change: Change) -> Words:
     return " ".join([getattr(change, "name", change.kind), *getattr(change, "values", [])])
 
 
-def _refit_orders(game: RunningGame, before: Any) -> set[PlayerId]:
+def _refit_orders(
+    game: RunningGame, before: Any, orders: list[tuple[StoredOrder, Any]]
+) -> set[PlayerId]:
     """Returns the players whose standing orders have changed."""
     changed = set()
-    for row in game.book.rows():
+    for row, order in orders:
         if not game.plays(row.player):
             game.book.remove([row])
             continue
-        order = game.book.order(row)
         fitted = game.rules.refit(before, game.state, row.player, order)
         if fitted != order:
             if game.book.is_newest(row):
