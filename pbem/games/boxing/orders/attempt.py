@@ -78,7 +78,7 @@ class Attempt:
     @property
     def unread(self) -> set[int]:
         """The lines of its body that the GM must see."""
-        if self.candidate.flaw is Flaw.LOOSE or self._denied:
+        if self.candidate.flaw is Flaw.LOOSE or (self._denied and not self.sparring):
             return {token.line.number for token in self.body.tokens}
         talk = self.body.unknown if self.candidate.edits is None else []
         return {token.line.number for token in talk if token.word not in words.NOTATION}

@@ -74,3 +74,9 @@ def test_the_gm_can_switch_it_off():
 def test_a_keyword_below_sparring_is_an_order():
     found = findings("SPARRING\n{A}\nWIE ZULETZT", veterans()[0])
     assert [order.kind for order in orders(found)] == ["same"]
+
+
+@pytest.mark.parametrize("text", ["SPARRING {A}", "Sparring:\n{A}", "{A} (Sparring)"])
+def test_sparring_is_nothing_for_the_gm_to_read(text):
+    [finding] = findings(text)
+    assert finding.lines and not finding.unread
