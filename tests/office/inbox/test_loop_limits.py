@@ -64,9 +64,23 @@ def test_beyond_thirty_replies_an_hour_orders_still_count(zine):
 
 
 @pytest.mark.parametrize(
-    "header", [{"Auto_Submitted": "auto-replied"}, {"Precedence": "bulk", "List_Id": "<a.b>"}]
+    "header",
+    [
+        {"Auto_Submitted": "auto-replied"},
+        {"Precedence": "bulk"},
+        {"Auto_Submitted": "auto-replied", "Precedence": "bulk", "List_Id": "<a.b>"},
+    ],
 )
 def test_automatic_mail_neither_orders_nor_is_answered(zine, header):
     zine.reply(UWE, typed(FIRST), **header)
     zine.tick()
     assert zine.news(UWE) == zine.news(GM) == [] and zine.order(UWE) is None
+
+
+def test_a_list_that_sends_our_questions_back_runs_dry_and_orders_nothing(zine):
+    """Mail with a list's headers and his code is the one automatic mail that is answered."""
+    for _ in range(8):
+        zine.reply(UWE, typed(FIRST), Precedence="bulk", List_Id="<a.b>")
+        zine.tick()
+    assert [mail.kind for mail in zine.news(UWE)] == [LetterKind.CONFIRMATION] * 3
+    assert zine.order(UWE) is None
