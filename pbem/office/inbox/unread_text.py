@@ -1,15 +1,22 @@
 """When the GM gets a mail's unread text, and what its writer is told of that."""
 
+from itertools import pairwise
+
 from pbem.document import Block
 from pbem.office.inbox import loop_limits
 from pbem.office.interpret.incoming import Incoming
 from pbem.office.interpret.understanding import Understanding
+from pbem.office.interpret.unread import LineKind
 from pbem.office.maintenance import restore
 from pbem.office.people import mailbag
 from pbem.office.zine import Member, Transaction, say
 from pbem.text import _
 
 _MOST_QUOTED = 2_000  # characters, in a receipt
+WHERE_A_TEXT_ENDS = _(
+    "A text ends with its paragraph. For several paragraphs, put its command alone on a "
+    "line, and close with “END”."
+)
 
 
 def pass_on(
@@ -26,13 +33,13 @@ def pass_on(
     quote = mailbag.quoted(item, _MOST_QUOTED)
     if tx.is_gm(member) if member else item.address in tx.settings.zine.gms:
         return quote and [*say(_("We did not understand this, and did nothing with it:")), *quote]
-    from_rival = member is not None and tx.settings.zine.gm_plays
+    from_rival = tx.settings.zine.gm_plays  # a rival may write from an address that we do not know
     held_order = any(claim.finding.orders for claim in understood.claims)
     secret = from_rival and ordered_for and item.text
     if not (held_order or secret) and _may_send_now(tx, item.address):
         mailbag.send_now(tx, item, from_rival=from_rival)
     elif from_rival:
-        issue = ordered_for or tx.issue.number + bool(tx.issue.draft)
+        issue = ordered_for or mailbag.open_issue(tx)
         mailbag.send_later(tx, item, sealed_until=issue)
         sealed = _(
             "The GM plays too, so he gets this only when issue {issue} has closed. If it cannot "
@@ -53,11 +60,20 @@ def pass_on_from_stranger(tx: Transaction, incoming: Incoming, understood: Under
         return False
     item = mailbag.add(tx, incoming, understood, None)
     assert item
+    from_rival = tx.settings.zine.gm_plays
     if loop_limits.STRANGER_PASSED_ON.spend(tx, item.address) and _may_send_now(tx, "all"):
-        mailbag.send_now(tx, item)
+        mailbag.send_now(tx, item, from_rival=from_rival)
     else:
-        mailbag.send_later(tx, item)
+        mailbag.send_later(tx, item, sealed_until=mailbag.open_issue(tx) if from_rival else 0)
     return True
+
+
+def follows_a_text(understood: Understanding) -> bool:
+    """Whether unread text may be a further paragraph of press or of a message."""
+    return any(
+        above in (LineKind.PRESS, LineKind.MESSAGE) and below == LineKind.UNREAD
+        for above, below in pairwise(understood.kinds.values())
+    )
 
 
 def _may_send_now(tx: Transaction, address: str) -> bool:

@@ -82,11 +82,18 @@ def send_later(tx: Transaction, item: Item, sealed_until: int = 0) -> None:
 
 def send_now(tx: Transaction, item: Item, *, from_rival: bool = False) -> None:
     """A rival's digits may be an order that we failed to see. They follow when the round closes."""
+    note: list[Block] = []
     if from_rival and re.search(r"\d", "".join([item.text, *item.files])):
-        send_later(tx, item, tx.issue.number + bool(tx.issue.draft))
+        send_later(tx, item, open_issue(tx))
         text, *files = (re.sub(r"\d", "#", one) for one in (item.text, *item.files))
         item = item.model_copy(update={"text": text, "files": files})
-    _post(tx, [item])
+        note = say(_("As you play, digits are masked. You get them when the round has closed."))
+    _post(tx, [item], note)
+
+
+def open_issue(tx: Transaction) -> int:
+    """The issue for which an order that comes now would count."""
+    return tx.issue.number + bool(tx.issue.draft)
 
 
 def _due(tx: Transaction) -> list[UnsentItem]:
@@ -113,16 +120,20 @@ def put_in_draft(tx: Transaction) -> None:
 
 def unsent(tx: Transaction) -> list[Block]:
     """For the list above a draft."""
-    if not (items := _items(tx, _due(tx)[:MOST_IN_A_MAIL])):
+    if not (items := unsent_items(tx)):
         return []
     return [Heading(text=_("The mailbag")), *_listed(items), *how_to_answer(items[0].number)]
+
+
+def unsent_items(tx: Transaction) -> list[Item]:
+    return _items(tx, _due(tx)[:MOST_IN_A_MAIL])
 
 
 def _items(tx: Transaction, rows: Sequence[UnsentItem]) -> list[Item]:
     return list(filter(None, (numbered(tx, row.number) for row in rows)))
 
 
-def _post(tx: Transaction, items: Sequence[Item]) -> None:
+def _post(tx: Transaction, items: Sequence[Item], note: Sequence[Block] = ()) -> None:
     """Its code names the item if there is only one, so that a plain Reply answers it."""
     first = items[0]
     if len(items) == 1:
@@ -132,7 +143,7 @@ def _post(tx: Transaction, items: Sequence[Item]) -> None:
         number, subject, advice = 0, _("The mailbag"), how_to_answer(first.number)
     for gm in tx.settings.zine.gms:
         to = tx.to_gm(gm, tx.codes.make("mailbag", gm, number))
-        tx.post(to, LetterKind.PASSED_ON, subject, [*_listed(items), *advice])
+        tx.post(to, LetterKind.PASSED_ON, subject, [*_listed(items), *note, *advice])
 
 
 def _listed(items: Sequence[Item]) -> list[Block]:

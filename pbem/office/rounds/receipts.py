@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from pbem.document import Block, Bullets, Form, Heading
@@ -38,10 +39,13 @@ class Receipt:
         body += self.problems
         if standing := wording.by_game(games, self._standing):
             body += [Heading(text=_("Where you stand")), *standing]
+        # A blank form and its advice go last: below it, our prose could come back as a report.
+        forms = [one for pair in pairwise(standing) if isinstance(pair[1], Form) for one in pair]
+        body = [block for block in body if block not in forms]
         body += self.other_orders
         if self.rest and (standing or self.other_orders):
             body.append(Heading(text=_("Also in your mail")))
-        self._post([*body, *self.rest], question, in_reply_to, names_deadline=bool(games))
+        self._post([*body, *self.rest, *forms], question, in_reply_to, names_deadline=bool(games))
         for question, asking in self.questions[1:]:  # one yes must not mean two things
             Receipt(tx, member)._post(asking, question, None, names_deadline=False)
 
@@ -62,7 +66,7 @@ class Receipt:
         if blocks or self.questions:
             return blocks + say(
                 _(
-                    "Until then, what you see under “Where you stand” holds for issue {issue}.",
+                    "For now, what you see under “Where you stand” holds for issue {issue}.",
                     issue=issue,
                 )
             )

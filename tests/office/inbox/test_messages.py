@@ -81,3 +81,11 @@ def test_a_playing_gms_ok_to_a_friend_is_just_a_word(harness):
     zine.ask(UWE, "TO Hans: Saturday?")
     zine.ask(GM, "OK", got(zine, GM)[0])
     assert len(got(zine, UWE)) == 1 and zine.status()["phase"] == "draft"
+
+
+@pytest.mark.parametrize("opening", ["TO Erna:", "PRESS:"])
+def test_he_is_told_why_a_second_paragraph_went_to_the_gm(zine, opening):
+    cut = zine.ask(UWE, f"{opening} See you on Saturday.\n\nBring the dice along.")
+    assert cut.says(Message.PASSED_ON) and cut.says(Message.WHERE_A_TEXT_ENDS)
+    whole = zine.ask(UWE, f"Who has the dice?\n\n{opening} See you on Sunday.")
+    assert not whole.says(Message.WHERE_A_TEXT_ENDS)

@@ -254,3 +254,11 @@ def test_an_order_through_a_group_address_is_asked_about_and_is_a_try(zine):
     zine.play_round()
     assert zine.fought(1, "Jürgen Jab") == FIRST
     assert [zine.manager(one)["nmrs"] for one in (UWE, ERNA, OTTO)] == [0, 0, 1]
+
+
+def test_a_released_yes_answers_the_question_that_it_replied_to(zine):
+    for text in ("RESIGN", "YES", "YES", "YES"):
+        assert zine.manager(UWE)["active"]
+        zine.reply("uwe+zine@example.net", text, zine.last(UWE))
+        zine.tick()
+    assert not zine.manager(UWE)["active"] and zine.mails(GM, LetterKind.PASSED_ON) == []

@@ -132,6 +132,21 @@ def test_a_gm_who_plays_reads_a_rivals_talk_only_after_closing(harness):
     assert "spät an" in zine.last(GM, LetterKind.DRAFT)
 
 
+def test_a_gm_who_plays_sees_no_line_up_that_came_from_an_unknown_address(harness):
+    harness.configure(gm_plays=True)
+    zine = harness.start(f"{ROSTER}{GM},Hans,,Boss Baby\n")
+    zine.write(STRANGER, typed(FIRST))
+    zine.write(STRANGER, f"Oder so: {typed(SECOND)}")
+    zine.tick()
+    zine.ask(STRANGER, f"Ich bin doch Uwe: {typed(SECOND)}")
+    zine.clock.skip(days=2)
+    zine.tick()
+    assert [mail.says(Message.DIGITS_MASKED) for mail in mailbag(zine)] == [True, True]
+    assert not any(typed(one) in mail for one in (FIRST, SECOND) for mail in mailbag(zine))
+    zine.pass_deadline()
+    assert all(typed(one) in zine.last(GM, LetterKind.DRAFT) for one in (FIRST, SECOND))
+
+
 def test_a_reader_and_a_stranger_are_heard_and_answered(zine):
     zine.add_readers(RITA)
     zine.play_round()

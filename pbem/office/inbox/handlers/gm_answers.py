@@ -37,7 +37,7 @@ def send_addressed(tx: Transaction, answers: Sequence[Addressed]) -> list[Block]
     for one in answers:
         try:
             if "".join(one.to).isdecimal():
-                blocks += _send(tx, mailbag.numbered(tx, int(one.to[0])), one.passage.text)
+                blocks += _send(tx, _item(tx, int(one.to[0])), one.passage.text)
             else:
                 member = messages.addressee(tx, Message(one.name, one.to, ""))
                 blocks += _send(tx, member, one.passage.text)
@@ -57,15 +57,19 @@ def send_reply(tx: Transaction, incoming: Incoming) -> tuple[list[Block], set[in
         unclear = _("That mail held several items, so we do not know whom this answers.")
         return [*blocks, *say(unclear), *mailbag.how_to_answer(12)], sent
     try:
-        blocks += _send(tx, mailbag.numbered(tx, number), rest.body)
+        blocks += _send(tx, _item(tx, number), rest.body)
     except Refused as refusal:
         return blocks + say(refusal.reason), sent
     return blocks, {line.number for line in incoming.mail.lines}
 
 
-def _send(tx: Transaction, to: mailbag.Item | Member | None, text: str) -> list[Block]:
-    if to is None:
-        raise Refused(_("That item is not in the mailbag, so nothing was sent."))
+def _item(tx: Transaction, number: int) -> mailbag.Item:
+    if item := mailbag.numbered(tx, number):
+        return item
+    raise Refused(_("Item {number} is not in the mailbag, so nothing was sent.", number=number))
+
+
+def _send(tx: Transaction, to: mailbag.Item | Member, text: str) -> list[Block]:
     if not text:
         raise Refused(_("Your message to {name} holds no text, so nothing was sent.", name=to.name))
     mailbag.answer(tx, to, text)

@@ -124,12 +124,8 @@ def _obey(tx: Transaction, incoming: Incoming) -> _Reply:
             _("To approve a draft, reply to it with “OK” alone on a line. “HELP” lists the rest."),
         )
     if not receipt and (unread := _unread(tx, incoming, taken)):
-        ends = _(
-            "A text ends with its paragraph. For several paragraphs, put its command alone on a "
-            "line, and close with “END”."
-        )
         has_text = answers or any(one.name in ("editorial", "announce", "edit") for one in commands)
-        body = [*body, *unread, *(say(ends) if has_text else ())]
+        body = [*body, *unread, *(say(unread_text.WHERE_A_TEXT_ENDS) if has_text else ())]
     return _Reply(body, receipt, has_command=bool(commands or answers))
 
 

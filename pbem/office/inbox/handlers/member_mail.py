@@ -95,8 +95,12 @@ def _release(receipt: Receipt, held: Incoming) -> None:
     """One yes both releases a held mail and confirms its orders."""
     tx, member, sender = receipt.tx, receipt.member, held.mail.sender
     receipt.tell(*say(_("Thank you for confirming your mail.")))
-    understood = held.understood(tx, member)
-    effects(receipt, held, understood, sure=True)
+    question = confirmations.answered(tx, held.mail.codes, member.addresses[0], member)
+    understood = held.understood(tx, member, asked=question is not None)
+    answers = question is not None and understood.answer is not None
+    if answers:  # the held mail was itself a yes or no, such as to his resignation
+        _settle(receipt, question, bool(understood.answer))
+    effects(receipt, held, understood, sure=True, answers=answers)
     if sender and tx.members.at(sender) is None and not understood.asks_for("second-address"):
         advice = _("If you often write from that other address, reply with this line to add it:")
         receipt.rest += [
@@ -145,6 +149,8 @@ def effects(
     if not (understood.has_command or answers or unread_text.answers_gm(tx, incoming)):
         receipt.tell(*say(_("We found no order in your mail.")))
     receipt.rest += unread_text.pass_on(tx, incoming, understood, member, sealed_until)
+    if unread_text.follows_a_text(understood):
+        receipt.rest += say(unread_text.WHERE_A_TEXT_ENDS)
     if understood.has_command and receipt == Receipt(tx, member):
         receipt.problems += say(_("Your mail holds the word for press, but no text to print."))
 
