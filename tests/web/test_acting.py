@@ -153,3 +153,14 @@ def test_no_round_is_closed_while_the_inbox_is_out_of_reach(zine, deaf_port):
     page = desk.send(desk.get("/").form("/close"))
     assert page.status == 503 and str(deaf_port) in page
     assert zine.status()["phase"] == "open" and "inbox cannot be read" in desk.get("/")
+
+
+def test_doubtful_orders_are_decided_beside_the_draft(zine, desk):
+    zine.ask(UWE, f"{typed(FIRST)}\nJust <b>kidding</b>")
+    zine.ask(ERNA, f"Not {typed(SECOND)} again?")
+    zine.pass_deadline()
+    page = desk.get("/draft")
+    assert "Just <b>kidding</b>" in page and "with the line below" not in page
+    desk.send(page.form("/discard", manager=UWE))
+    desk.send(desk.get("/draft").form("/accept", manager=ERNA))
+    assert (zine.order(UWE), zine.order(ERNA)) == (None, SECOND)

@@ -24,7 +24,7 @@ def concerns(tx: Transaction) -> list[Concern]:
     draft = tx.issue.draft
     found = list(_of_results(tx, draft)) if draft else []
     found += [Concern(text) for text in (*_of_mail(tx), *restore.concerns(tx))]
-    if waiting := [row.player for _game, row in _doubtful(tx) if row.waits]:
+    if waiting := [row.player for _game, row in doubtful(tx) if row.waits]:
         found.append(
             Concern(_("Doubtful, and waiting for a yes: {names}", names=_names(tx, waiting)))
         )
@@ -36,19 +36,14 @@ def concerns(tx: Transaction) -> list[Concern]:
     return found + [Concern(text, ordinary=True) for text in backups.concerns(tx)]
 
 
-def _doubtful(tx: Transaction) -> list[tuple[RunningGame, StoredOrder]]:
+def doubtful(tx: Transaction) -> list[tuple[RunningGame, StoredOrder]]:
     return [(game, row) for game in tx.games.values() for row in game.book.doubtful()]
-
-
-def own_words(tx: Transaction) -> list[Block]:
-    """What people wrote that the GM should read before he approves."""
-    return [*_doubtful_orders(tx), *mailbag.unsent(tx)]
 
 
 def _doubtful_orders(tx: Transaction) -> list[Block]:
     """Each beside the manager's own words. A GM who plays sees them only with the draft."""
     blocks: list[Block] = []
-    for game, row in _doubtful(tx) if tx.issue.draft or not tx.settings.zine.gm_plays else ():
+    for game, row in doubtful(tx) if tx.issue.draft or not tx.settings.zine.gm_plays else ():
         name = tx.members[row.player].name
         verdict = _("This counts, unless you reply with the line below.")
         command = _("DISCARD {name}", name=name)
@@ -133,7 +128,8 @@ def checklist(tx: Transaction) -> list[Block]:
     found = [concern.text for concern in concerns(tx)]
     if not tx.issue.draft and (missing := orders.missing(tx)):
         found.append(_("No order yet: {names}", names=all_of(member.name for member in missing)))
-    needs: list[Block] = [*([Bullets(items=found)] if found else ()), *own_words(tx)]
+    needs: list[Block] = [*([Bullets(items=found)] if found else ()), *_doubtful_orders(tx)]
+    needs += mailbag.unsent(tx)
     blocks = [Heading(text=_("What needs a look")), *(needs or say(_("Nothing this time.")))]
     items = tx.press_for(tx.issue.number)
     if items and (tx.issue.draft or not tx.settings.zine.gm_plays):
@@ -141,6 +137,7 @@ def checklist(tx: Transaction) -> list[Block]:
             [press.number, tx.members[press.player].name, " ".join(press.text.split())[:40]]
             for press in items
         ]
+        blocks.append(Heading(text=_("Press items")))
         blocks.append(Table(head=[_("No."), _("Manager"), _("Press item")], rows=rows))
     return blocks
 

@@ -5,6 +5,7 @@ from werkzeug.wrappers import Response
 
 from pbem.errors import Refused
 from pbem.office.gm import review
+from pbem.office.people import mailbag
 from pbem.office.rounds import orders
 from pbem.office.views import issues
 from pbem.office.zine import Transaction
@@ -83,7 +84,8 @@ def _page(tx: Transaction, editorial: str, problem: Words | None = None) -> Resp
         editorial=editorial,
         mark=_fingerprint(tx, draft) if draft else None,
         concerns=[concern.text for concern in review.concerns(tx)],
-        own_words=review.own_words(tx),
+        doubtful=review.doubtful(tx) if draft else [],
+        mailbag=mailbag.unsent_items(tx),
         missing=len(orders.missing(tx)),
         leaf=leaf(press, _PRESS_ON_A_PAGE),
         hidden=len(now) + len(late) - len(press),
