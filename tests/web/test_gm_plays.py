@@ -124,8 +124,7 @@ def test_a_gm_who_plays_is_shown_no_open_line_up(harness, shown_by):
     harness.ask(UWE, typed(OPEN["late"]))
     harness.ask(GM, "STATUS", harness.last(GM, "Draft"))
     # The draft tells what was fought and what waited in the mailbag, and no more.
-    mailbag = set() if shown_by is commands else {"chat"}
-    assert leaks(shown_by(harness), OPEN) == {"carried over", "ordered", "subject", *mailbag}
+    assert leaks(shown_by(harness), OPEN) == {"carried over", "ordered", "subject", "chat"}
 
 
 def test_nor_by_the_commands_that_read_the_inbox_or_move_the_zine_on(harness, tmp_path):

@@ -31,7 +31,8 @@ def test_every_page_works_and_shows_neither_codes_nor_peoples_markup(zine, desk)
     zine.enrol(f"email,manager,stable,boxer\nida@example.net,<i>Ida,{MARKUP},<i>Ida\n")
     zine.play_round(UWE)
     zine.ask(ERNA, f"{typed(SECOND)}\n\nPRESS: {MARKUP}")
-    zine.write("x@example.com", MARKUP, subject=f"{MARKUP} {CODE.search(zine.last(UWE).id)[0]}")
+    code = CODE.search(zine.last(UWE).id)[0]
+    zine.write("x@example.com", MARKUP, subject=f"See {MARKUP} {code}")  # a leading <tag> is cut
     zine.deliver(b"\xff\x00 no mail at all")
     zine.pass_deadline()
     pages = desk.crawl()
