@@ -22,7 +22,7 @@ _FOR = re.compile(r"^(fur|fuer|for|pour|spiel|game|jeu) ")
 _MOST_SEARCHED = 100_000  # characters in which all games together look for a misplaced order
 _MOST_ISSUES = 5  # that one mail orders for
 _LONG_MAIL, _EXCERPT = 12_000, 5_000  # characters
-_MOST_TANGLED = 150_000  # characters, each counted as often as it is read again
+_MOST_REREAD = 150_000  # characters that are read again to tell two games' orders apart by name
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,11 @@ def _rules(game: RunningGame) -> str:
 
 
 class _Offer:
-    """Each game has a share of the lines, from which is taken what proves to be another's."""
+    """Finds out which of a player's games each line is for.
+
+    At first every game is offered every line. Once a line proves to be one game's, it is withheld
+    from the others, and they are asked again without it.
+    """
 
     def __init__(
         self,
@@ -172,11 +176,12 @@ class _Offer:
 
     def _findings(self, game: RunningGame, lines: Sequence[Line]) -> Sequence[Finding[Any]]:
         """A game is never asked twice about the same lines."""
-        share = [line for line in lines if (game.id, line.number) not in self._withheld]
-        key = game.id, tuple(line.number for line in share)
+        offered = [line for line in lines if (game.id, line.number) not in self._withheld]
+        key = game.id, tuple(line.number for line in offered)
         if key not in self._found:
             arrived = self._arrived.astimezone(game.zone)
-            self._found[key] = game.rules.claim(self._rounds[game.id], self._player, share, arrived)
+            round_ = self._rounds[game.id]
+            self._found[key] = game.rules.claim(round_, self._player, offered, arrived)
         return self._found[key]
 
     def settled(self, meant: Mapping[int, Sequence[RunningGame]], share: float) -> list[Claim]:
@@ -186,11 +191,11 @@ class _Offer:
         self._sort_by_headings(meant)
         self._sort_by_looks()
         claims = self.claims()
-        for step in (self._sort_by_rules, partial(self._sort_by_names, _MOST_TANGLED * share)):
+        for step in (self._sort_by_rules, partial(self._sort_by_names, _MOST_REREAD * share)):
             before = len(self._withheld)
             step(claims)
             claims = self.claims() if len(self._withheld) > before else claims
-        return _asking(claims)
+        return _with_disputes_asked(claims)
 
     def _give(self, number: int, takers: Sequence[RunningGame]) -> None:
         self._withheld |= {(game.id, number) for game in self._games if game not in takers}
@@ -209,9 +214,8 @@ class _Offer:
         """A heading shuts out only games of the same rules: another kind's order needs none."""
         for line in self._lines:
             named, kinds = meant[line.number], set(map(_rules, meant[line.number]))
-            self._give(
-                line.number, [h for h in self._games if h in named or _rules(h) not in kinds]
-            )
+            takers = [game for game in self._games if game in named or _rules(game) not in kinds]
+            self._give(line.number, takers)
             self._headed |= {(game.id, line.number) for game in named}
 
     def _sort_by_looks(self) -> None:
@@ -219,8 +223,10 @@ class _Offer:
         judges = one_of_each_kind(self._games, self._player)
         if len(judges) > 1:
             for line in self._lines:
-                if kinds := {_rules(h) for h in judges if h.rules.looks_like_order(line.text)}:
-                    self._give(line.number, [h for h in self._games if _rules(h) in kinds])
+                kinds = {_rules(game) for game in judges if game.rules.looks_like_order(line.text)}
+                if kinds:
+                    takers = [game for game in self._games if _rules(game) in kinds]
+                    self._give(line.number, takers)
 
     def _sort_by_rules(self, claims: Sequence[Claim]) -> None:
         """Between kinds of game, an order beats a problem, then a name or a heading decides."""
@@ -232,7 +238,7 @@ class _Offer:
                 best[_rules(game)] = max(merit, best.get(_rules(game), merit))
             if len(best) > 1:
                 top = max(best.values())
-                self._give(number, [h for h in self._games if best.get(_rules(h)) == top])
+                self._give(number, [game for game in self._games if best.get(_rules(game)) == top])
 
     def _sort_by_names(self, most_read: float, claims: Sequence[Claim]) -> None:
         """Each of two games may take the other's order for a second version of its own.
@@ -245,9 +251,9 @@ class _Offer:
             return
         taken = {number for claim in claims for number in claim.finding.lines}
         first, last = min(taken), max(taken)
-        tangled = [line for line in self._lines if first <= line.number <= last and line.text]
-        if len(tangled) * _size(tangled) * len(self._games) <= most_read:
-            for claim in list(self._stretches([line.number for line in tangled])):
+        mixed = [line for line in self._lines if first <= line.number <= last and line.text]
+        if len(mixed) * _size(mixed) * len(self._games) <= most_read:
+            for claim in list(self._stretches([line.number for line in mixed])):
                 for number in claim.finding.lines:
                     self._give(number, claim.games)
 
@@ -281,7 +287,7 @@ def _by_line(claims: Sequence[Claim]) -> dict[int, list[Claim]]:
     return rivals
 
 
-def _asking(claims: Sequence[Claim]) -> list[Claim]:
+def _with_disputes_asked(claims: Sequence[Claim]) -> list[Claim]:
     """A name settles whose lines they are. For what several games still claim, he is asked."""
     named = _by_line([claim for claim in claims if claim.finding.named])
     kept = [c for c in claims if c.finding.named or named.keys().isdisjoint(c.finding.lines)]
