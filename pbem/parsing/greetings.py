@@ -12,6 +12,7 @@ from pbem.parsing.tokens import WORD
 
 _LONGEST = 80
 _LAST_LINES = 10  # the sender's name is looked for among these, as looking it up takes time
+_TITLES = ("dr", "prof", "mr", "mrs", "ms", "mme")
 _IN_NAMES = ("und", "and", "et", "von", "van", "de")
 _PHONE = re.compile(
     r"(?i)(?:tel|telefon|mobil|handy|phone|mobile|tél|portable)[.: ]+[+\d ()/.-]{6,20}"
@@ -23,31 +24,41 @@ _PLAIN = re.compile(r"(?:[^\W\d]|[\s,.!:;'’&/+*~–—)☺🙂😊😀👋️-
 _HELLO = (
     "hallo|hallochen|hi|hey|huhu|moin|servus|tach|n'?abend|ahoi|gruezi|gruss (?:gott|dich|euch)"
     "|guten (?:morgen|tag|abend)|hello|hiya|greetings|good (?:morning|afternoon|evening)"
-    "|bonjour|bonsoir|salut|coucou"
+    "|mahlzeit|(?:morning|afternoon|evening)(?= all| folks)|g'day|howdy"
+    "|bonjour|bonsoir|salut|slt|coucou"
 )
-_DEAR = "lieber?|werter?|sehr geehrter?|dear|cher|chere|chers"
+_DEAR = "lieber?|werter?|sehr geehrter?|dear|cher|chere|chers|(?:monsieur|madame)(?= l'arbitre)"
 _EVERYONE = (
     "zusammen|allerseits|leute|spielleiter|spielleitung|damen und herren|there|all|everyone"
-    "|folks|gm|a tous|tout le monde"
+    "|redaktion|folks|gm|again|editor|a tous|tout le monde|(?:l')?arbitre"
 )
 _TITLE = "herr|frau|mr|mrs|ms|monsieur|madame"
 _THANKS = (
     "(?:(?:vielen|besten|herzlichen) dank|danke(?: dir| schon| sehr)?|dankeschon"
-    "|(?:many )?thanks|thank you|merci(?: beaucoup)?)(?: im voraus| in advance| d'avance)?"
+    "|(?:many )?thanks|thank you|merci(?: beaucoup| bien| bcp)?|ta(?= $)|thx)"
+    "(?: im voraus| schon mal| in advance| a lot| very much| d'avance)?"
 )
 _BYE = (
-    r"(?:mit )?(?:(?!kein)\w+e[mnr]? ){0,2}grue?ss(?:en?)?"
+    r"(?:mit )?(?:(?!kein)\w+(?:e[mnr]?|i) ){0,2}grue?ss(?:en?|le|li)?"
     "|[lv]g|mfg|tschue?ss?|ciao|servus|ade|bis (?:bald|dann|denn)|mach'?s gut|alles gute"
     "|herzlichst|hochachtungsvoll|schone[ns]? (?:tag|abend|sonntag|woche|wochenende)"
     "|(?:with )?(?:(?:best|kind|warm) )?regards|best wishes|(?:all the )?best|cheers|bye"
     "|yours(?: sincerely| faithfully| truly)?|sincerely|take care|see you(?: soon)?"
-    "|(?:bien )?(?:cordialement|amicalement)|cdlt|amities|bises|bisous|salut|a bientot|a plus"
+    "|(?:bien )?(?:cordialement|amicalement)|cdlt|amities|(?:grosses )?bises|bisous|salut|a plus"
     "|(?:meilleures |sinceres )?salutations(?: distinguees)?|bien a (?:toi|vous)"
     "|bonne (?:journee|soiree|semaine)|bon week-end|a la prochaine"
     "|bis zum nachsten mal|frohe (?:weihnachten|ostern)|merry christmas|joyeux noel"
+    "|herzlich|pfiat (?:di|eich)|baba|tscho|macht'?s gut|macht? weiter so"
+    "|(?:ein(?:en)? )?schone[ns]? (?:we|feiertage|advent)|guten rutsch"
+    "|bis (?:spater|demnachst|nachste woche)|alles liebe"
+    "|cheerio|ttfn|atb|rgds|br|warmly|(?:until|till) next time|(?:speak|talk) soon"
+    "|keep up the good work|happy (?:new year|easter)"
+    "|have a (?:good|nice|great) (?:day|week|weekend|one)"
+    "|(?:tres )?sportivement|bonne (?:continuation|annee)|tout de bon"
+    "|a (?:tres )?(?:vite|bientot)|bonnes fetes|au plaisir"
     "|das war'?s (?:schon|fur heute)|that's all(?: for now)?|c'est tout"
 )
-_FROM = "(?:auch )?von(?: der)?|vom|aus(?: de[mr])?|from|de"
+_FROM = "(?:auch )?von(?: der)?|vom|a?us(?: de[mr])?|from|de"
 _YOUR = "deine?|euer|eure|ihre?|your|ton|ta|votre"
 
 _GREETING = re.compile(rf"(?:(?:{_HELLO}|{_DEAR}) )+(?:(?:{_EVERYONE}|{_TITLE}) )?")
@@ -70,6 +81,8 @@ def _after(phrase: re.Pattern[str], words: Sequence[str]) -> Sequence[str] | Non
 
 def _is_name(words: Sequence[str]) -> bool:
     """One or two words with a capital letter. In capitals throughout, two may be a sentence."""
+    if len(words) > 2:  # titles and initials do not count
+        words = [w for w in words if w.lower() not in _TITLES and not (len(w) == 1 and w.isupper())]
     if len(words) == 3 and words[1] in _IN_NAMES:
         words = words[::2]
     capitalised = [word for word in words if word[0].isupper()]

@@ -1,54 +1,25 @@
 """Finds the press in a mail: the text that a player wants to have printed in the issue."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from pbem.lines import Line, Origin
+from pbem.office.interpret.press_marks import Mark, find_mark
 from pbem.parsing.greetings import above_sign_off
-from pbem.parsing.keywords import Keywords, bare, is_end, passage, prose
-from pbem.parsing.names import fold
-from pbem.parsing.tokens import has_digit, words_in
-from pbem.parsing.unwrapping import unwrapped
+from pbem.parsing.keywords import is_end, passage, prose
+from pbem.parsing.tokens import has_digit, numbers_in
+from pbem.parsing.unwrapping import adjacent, is_long, unwrapped
 
 MAX_PRESS = 1000
 
-_DASHES = ("- ", "– ")
+_MOST_NUMBERS = 5  # after "For the zine:". More may be an order
+_LONGEST_ORDER = 400  # characters before a mark on the same line
+_ROW = re.compile(r"\d\d?(?:\W{1,3}+\d\d?+){5,}+[.,;!]?\s++")
 _UNDERLINE = re.compile(r"\s*[-=~*_]{3,}")
-_KEYWORDS = Keywords(
-    {
-        "press": (
-            "presse, pressemitteilung, pressemeldung, presseerklärung, pressetext, meine presse, "
-            "für die presse",
-            "press, press release, my press, for the press",
-            "presse, ma presse, communiqué, communiqué de presse, pour la presse",
-        )
-    }
-)
-
-# A longer mark is a word for press, with small words before it and names behind it. Any other
-# word may turn it round, as in "Nicht für die Presse:", and then nothing is printed.
-_LONGEST_MARK = 80
-_PRESS_WORD = re.compile(
-    r"\b(presse?(?:[ -]?(?:mitteilung|meldung|erkl(?:ä|ae)rung|text|ecke|beitr[aä]g|notiz|teil"
-    r"|spalte|seite|stimme|bericht|info|release|statement|item|corner|section|page)(?:e?n|e|s)?)?"
-    r"|communiqu[eé]s?|zum (?:ab)?druck(?:en)?|zur ver(?:ö|oe)ffentlichung|for publication"
-    r"|pour publication|[aà] publier)\b",
-    re.IGNORECASE,
-)
-_LINKS = "von vom an fur fuer des aus from to for by of de du pour par a au aux"
-_SMALL = (
-    f"{_LINKS} p s ps und noch auch nun jetzt hier dazu ausserdem so ach ja zum schluss bitte anbei"
-    " was etwas bisschen ein eine einen mein meine unser unsere die der den das kleine kleiner"
-    " kurze neue zweite weitere ist kommt beitrag text meldung spruch alle anonym"
-    " and also now here is some something more bit little one my our the this finally please"
-    " all everyone anonymous"
-    " et aussi encore enfin voici un une peu petit petite mot quelque chose ma mon notre la le"
-    " rubrique coin texte tous anonyme"
-)
-_LINK_WORDS, _SMALL_WORDS = set(_LINKS.split()), set(_SMALL.split())
-_POSSESSIVE = re.compile(r"\w+['’]s\s*$")
+_CLOSING_TAG = re.compile(r"[\[<]/presse?[\]>]", re.IGNORECASE)
+_QUOTATION = re.compile(r'["„“«»]([^"„“”«»]+)["“”«»]')
 
 
 @dataclass(frozen=True)
@@ -57,54 +28,67 @@ class Passage:
 
     text: str
     lines: list[int]
-    strays: list[int]  # these lines look like orders, so they are asked about and left out
+    strays: list[Line]  # these lines look like orders, so they are asked about and left out
+    before: Line | None = None  # the start of its first line, if an order stands there
 
 
 def find_press(
-    lines: Sequence[Line], is_order: Callable[[str], bool], is_sender: Callable[[str], bool]
+    lines: Sequence[Line],
+    is_order: Callable[[str], bool],
+    is_sender: Callable[[str], bool],
+    own: Set[str],
 ) -> Iterator[Passage]:
-    firsts = {index: _opening(line) for index, line in enumerate(lines)}
-    openings = {index: first for index, first in firsts.items() if first is not None}
-    for index, first in openings.items():
-        if lines[index].in_subject and not first and len(openings) > 1:
+    """`own` holds the folded words of the writer's name, and of those that he has in his games."""
+    marks = dict(_marks(lines, own))
+    for index, (before, mark) in marks.items():
+        line = lines[index]
+        if line.in_subject and not mark.first and len(marks) > 1:
             continue  # the subject only announces the press that the body marks again
-        taken = reach(lines, index, first, openings)
-        if not is_end(taken[-1]):
-            taken = above_sign_off(taken, is_sender)
+        taken = _closed(mark, reach(lines, index, mark.first, marks), is_sender)
         found = without_orders(taken, is_order)
-        yield replace(found, text=unwrapped(found.text))
+        text = unwrapped(found.text)
+        may_be_order = found.strays or len(numbers_in(text)) > _MOST_NUMBERS
+        if may_be_order and (before or not mark.says_press):
+            continue  # the games read it instead
+        if _CLOSING_TAG.search(text) or not (text or mark.says_press):
+            continue
+        # After a sentence such as "Please print:", quotation marks only show what is meant.
+        quotation = None if mark.is_keyword else _QUOTATION.fullmatch(text)
+        text = quotation[1].strip() if quotation else text
+        yield replace(found, text=text, before=replace(line, text=before) if before else None)
 
 
-def _opening(line: Line) -> str | None:
-    """If the line opens press, the text that begins on it, which may be empty."""
-    if line.origin != Origin.NEW:
-        return None
-    if keyword := _KEYWORDS.find(line.text):
-        if keyword.colon:
-            return keyword.rest
-        if keyword.typed.isupper() and keyword.rest[:2] in _DASHES:
-            return keyword.rest[2:]
-        if not bare(keyword.rest):
-            return ""
-    for colon in re.finditer(r":[*_]*(?=\s|$)|:", line.text[:_LONGEST_MARK]):
-        if _is_mark(line.text[: colon.start()]):  # the first colon may be that of "PS:"
-            return line.text[colon.end() :].strip()
-    return None
+def _marks(lines: Sequence[Line], own: Set[str]) -> Iterator[tuple[int, tuple[str, Mark]]]:
+    """Each mark by the index of its line, with the text before it, which only an order may be."""
+    for index, line in enumerate(lines):
+        if line.origin != Origin.NEW or (index and ends_wrapped_sentence(lines[index - 1], line)):
+            continue
+        if mark := find_mark(line.text, own):
+            yield index, ("", mark)
+        elif row := _ROW.search(line.text[:_LONGEST_ORDER]):
+            mark = find_mark(line.text[row.end() :], own)
+            if mark and mark.first:
+                yield index, (line.text[: row.end()].rstrip(), mark)
 
 
-def _is_mark(head: str) -> bool:
-    word = _PRESS_WORD.search(head)
-    if word is None or "?" in head or head.lstrip().startswith(("/", "</", "[/")):
-        return False
-    before, after = _POSSESSIVE.sub("", head[: word.start()]), head[word.end() :]
-    behind = words_in(after)
-    is_linked = not behind or fold(behind[0]) in _LINK_WORDS or after.lstrip()[0] in "([–,"
-    return (
-        is_linked
-        and not has_digit(before)
-        and _SMALL_WORDS.issuperset(words_in(fold(before)))
-        and all(word[0].isupper() or fold(word) in _SMALL_WORDS for word in behind)
-    )
+def ends_wrapped_sentence(above: Line, line: Line) -> bool:
+    """Whether the line only goes on with a sentence that the mail program has wrapped."""
+    runs_on = adjacent(above, line) and is_long(above) and above.text[-1].isalpha()
+    return runs_on and line.text[:1].islower()
+
+
+def _closed(mark: Mark, taken: list[Line], is_sender: Callable[[str], bool]) -> list[Line]:
+    """The lines up to a closing tag, an `END`, or else a sign-off."""
+    for count, line in enumerate(taken):
+        tag = _CLOSING_TAG.search(line.text)
+        if tag and not line.text[tag.end() :].strip():
+            return [*taken[:count], replace(line, text=line.text[: tag.start()])]
+    if is_end(taken[-1]):
+        return taken
+    if not mark.says_press:  # he may not know of END, so a second paragraph may be private
+        start = next((count for count, line in enumerate(taken) if line.text.strip()), 1)
+        taken = taken[:start] + list(takewhile(lambda line: line.text.strip(), taken[start:]))
+    return above_sign_off(taken, is_sender)
 
 
 def reach(lines: Sequence[Line], index: int, first: str, others: Container[int]) -> list[Line]:
@@ -125,4 +109,4 @@ def without_orders(taken: Sequence[Line], is_order: Callable[[str], bool]) -> Pa
         if numeric and len(run) > 1 and is_order(" ".join(line.text for line in run)):
             strays.update(line.number for line in run)
     text = prose([line.text for line in body if line.number not in strays])
-    return Passage(text, [line.number for line in taken], sorted(strays))
+    return Passage(text, [line.number for line in taken], [x for x in body if x.number in strays])

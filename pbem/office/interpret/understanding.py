@@ -1,12 +1,14 @@
 """What a person's mail says. Nothing is changed here, and nobody is believed yet."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, partial
 from itertools import count, islice, pairwise
 from typing import TypeVar
 
+from pbem.errors import Refused
 from pbem.games.contract import PlayerId
 from pbem.lines import Line, Origin
 from pbem.office.interpret import issue_numbers, obstacles, unread
@@ -21,13 +23,13 @@ from pbem.office.interpret.claims import (
 from pbem.office.interpret.columns import columns_of, spellings
 from pbem.office.interpret.commands import Command, is_only_answer, parse_answer, parse_command
 from pbem.office.interpret.messages import find_messages
-from pbem.office.interpret.press import MAX_PRESS, Passage, find_press
+from pbem.office.interpret.press import MAX_PRESS, Passage, ends_wrapped_sentence, find_press
 from pbem.office.interpret.unread import LineKind
 from pbem.office.zine.running_game import RunningGame
 from pbem.parsing.forms import form_lines
 from pbem.parsing.keywords import bare
-from pbem.parsing.names import parts
-from pbem.parsing.unwrapping import adjacent, is_long
+from pbem.parsing.names import fold, parts
+from pbem.parsing.tokens import words_in
 from pbem.reading.mail import Mail
 from pbem.text import Words, _
 
@@ -106,7 +108,9 @@ def understand(
     called, is_order = _limited(members_called, nobody), _order_test(own, player or "", arrived)
     is_sender = partial(_is_sender, mail, player, _limited(members_called, nobody))
 
-    _read_press(result, find_press(lines, is_order, is_sender))
+    press = find_press(lines, is_order, is_sender, _own_words(mail, own, player or ""))
+    shortened = _read_press(result, press)
+    lines = [shortened.get(line.number, line) for line in lines]
     _read_messages(result, lines, called, is_order)
     _read_commands(result, _left(result, lines), games, called)
     _read_answer(result, _left(result, lines), asked=asked)
@@ -138,6 +142,13 @@ def _take(
             result.labels[number] = label
 
 
+def _take_strays(result: Understanding, found: Passage, label: Words) -> None:
+    """No game reads these lines, so any words on them must reach the GM."""
+    for line in found.strays:
+        kind = LineKind.UNREAD if words_in(line.text) else LineKind.ORDER
+        _take(result, [line.number], kind, label)
+
+
 def _left(result: Understanding, lines: Iterable[Line]) -> list[Line]:
     open_ = (line for line in lines if line.origin in (Origin.NEW, Origin.OLD))
     return [line for line in open_ if line.number not in result.labels]
@@ -157,8 +168,18 @@ def _is_sender(
     return set(parts(name)) <= set(parts(mail.sender_name)) or player in called(name)
 
 
+def _own_words(mail: Mail, games: Sequence[RunningGame], player: PlayerId) -> set[str]:
+    """The folded words of his name and of his rows in the rosters, such as his boxers' names."""
+    names = [mail.sender_name]
+    for game in games:
+        with suppress(Refused):  # not every game has a roster
+            rows = game.rules.roster(game.state, player, reveal=False)
+            names += [value for row in rows for value in row.values() if isinstance(value, str)]
+    return set(words_in(fold(" ".join(names))))
+
+
 def _within_reach(result: Understanding, lines: Sequence[Line]) -> Sequence[Line]:
-    """Of a flood of short lines, the beginning and the end."""
+    """The lines that are read. If there are too many, the middle is left out, and he is told."""
     open_ = [n for n, line in enumerate(lines) if line.origin in (Origin.NEW, Origin.OLD)]
     if len(open_) <= MAX_LINES:
         return lines
@@ -189,13 +210,18 @@ def _order_test(
     return _limited(is_order, False, MAX_PRESS)  # press that fits has fewer lines than characters
 
 
-def _read_press(result: Understanding, passages: Iterable[Passage]) -> None:
+def _read_press(result: Understanding, passages: Iterable[Passage]) -> dict[int, Line]:
+    """Returns what is left of the lines on which press follows an order, by their numbers."""
+    shortened = {}
     too_long, label, stray_label = False, _("press"), _("an order inside press")
     for found in passages:
         is_new = found.text not in ("", *result.press)
         fits = not is_new or sum(map(len, result.press)) + len(found.text) <= MAX_PRESS
-        _take(result, found.lines, LineKind.PRESS if fits else LineKind.UNREAD, label)
-        _take(result, found.strays, LineKind.ORDER, stray_label)
+        numbers = found.lines[1:] if found.before else found.lines
+        _take(result, numbers, LineKind.PRESS if fits else LineKind.UNREAD, label)
+        if found.before and fits:
+            shortened[found.before.number] = found.before
+        _take_strays(result, found, stray_label)
         result.stray_order |= bool(found.strays)
         too_long |= not fits
         if is_new and fits:
@@ -209,6 +235,7 @@ def _read_press(result: Understanding, passages: Iterable[Passage]) -> None:
         )
     if too_long:
         result.troubles.append(press_too_long())
+    return shortened
 
 
 def _read_messages(
@@ -224,7 +251,7 @@ def _read_messages(
         counts = bool(found.passage.text) and len(result.messages) < MAX_MESSAGES
         kind = LineKind.MESSAGE if counts and found.to else LineKind.UNREAD
         _take(result, found.passage.lines, kind, label)
-        _take(result, found.passage.strays, LineKind.ORDER, stray_label)
+        _take_strays(result, found.passage, stray_label)
         has_strays |= bool(found.passage.strays)
         if counts:
             result.messages.append(Message(found.name, found.to, found.passage.text))
@@ -249,8 +276,7 @@ def _read_commands(
     sentence_ends = {
         line.number
         for above, line in pairwise(lines)
-        if adjacent(above, line) and is_long(above) and above.text[-1].isalpha()
-        if line.text[:1].islower() and line.text.endswith((".", "!"))
+        if ends_wrapped_sentence(above, line) and line.text.endswith((".", "!"))
     }
     new = [line for line in unread.written(lines) if line.number not in sentence_ends]
     for line in new:

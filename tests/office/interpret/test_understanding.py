@@ -57,6 +57,9 @@ def certainty(understood):
         f"Hallo Gerd,\n\n{A}\n\nViele Grüße\nHorst",
         f"Gerd,\n{A}\nUwe",
         f"{A}\n\nHotte",
+        f"Evening all,\nHere you are:\n{A} pls\nTa",
+        f"Hiermit reiche ich für den nächsten Kampf ein: {A}\nHerzlich\nDr. U. Meier",
+        f"Monsieur l'arbitre,\nJab fera {A} cette fois.\nSportivement",
         f"Boxen:\n{A}\nPB-BCDFGHJKLMNPQRST",
         f"{A}\n\nPRESSE: Hui\n\nSTATUS\nAN Erna: Na?",
     ],
@@ -148,6 +151,20 @@ def test_files_that_gave_no_text_are_unused():
         "Press from Sam to Mick:",
         "Un petit mot pour la presse :",
         "*Communiqué de Marcel :*",
+        "Presse Jab:",
+        "2) Presse für diese Runde:",
+        "Für die Presse hätte ich noch was:",
+        "P.S. fürs Heft:",
+        "Das darf ins Heft:",
+        "Kannst du bitte noch drucken:",
+        "Jab lässt den Lesern ausrichten:",
+        "Quote for the zine, if there's room:",
+        "Jab tells the press:",
+        "Please print this:",
+        "[press]",
+        "Pour la gazette :",
+        "Merci de publier ceci :",
+        "À publier dans le zine :",
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n"])
@@ -166,11 +183,68 @@ def test_press_as_people_mark_it(mark, gap):
         "Die Presse war gut:",
         "Not for publication:",
         "Pas pour la presse :",
+        "PRESSE (NICHT DRUCKEN):",
+        "Presse (Privat):",
+        "Presse Nachfrage:",
+        "Presse aus Ausgabe 4:",
+        "Die Presse im Heft:",
+        "Presse -",
+        "Nicht fürs Heft:",
+        "Frage zum Heft:",
+        "Fehler im Heft:",
+        "Danke für das Heft:",
+        "Eine Bitte fürs Heft:",
+        "Fürs nächste Heft:",
+        "Bitte nicht drucken:",
+        "Der Druck:",
+        "Ilse lässt ausrichten:",
+        "Thanks for the newsletter:",
+        "Please don't print:",
+        "Merci pour la gazette :",
+        "À ne pas publier :",
     ],
 )
 def test_talk_about_press_is_not_printed(mark):
     understood = read(f"{mark} Ich bin krank.")
     assert (understood.press, understood.unread) == ([], [f"{mark} Ich bin krank."])
+
+
+@pytest.mark.parametrize(
+    ("text", "press", "unread"),
+    [
+        ("presse - heute fällt er in runde eins", ["heute fällt er in runde eins"], False),
+        ("Presse - mir fällt diesmal leider nichts ein", [], True),
+        ("[press] Hui. [/press]\nBin krank", ["Hui."], True),
+        ("<presse>\nHui.\n\nPfui.</presse>", ["Hui.\n\nPfui."], False),
+        ("[press] Hui. [/press] Bin krank", [], True),
+        ("Bitte drucken: „Hui.“", ["Hui."], False),
+        ("PRESSE: „Hui.“", ["„Hui.“"], False),
+        ("Fürs Heft:\n\nHui.\n\nBin krank", ["Hui."], True),
+        ("Fürs Heft:\nHui.\n\nPfui.\nENDE", ["Hui.\n\nPfui."], False),
+        ("Fürs Heft:", [], True),
+        (f"{'Das bleibt unter uns, ' * 3}und ist nicht\nfür die Presse: Bin krank", [], True),
+    ],
+)
+def test_how_far_marked_press_reaches(text, press, unread):
+    understood = read(text)
+    assert (understood.press, bool(understood.unread)) == (press, unread)
+
+
+def test_a_line_up_for_the_zine_is_an_order():
+    understood = read(f"Fürs Heft: {A}")
+    assert (understood.press, orders(understood)) == ([], [(None, A)])
+
+
+def test_press_may_follow_a_line_up_on_its_line():
+    understood = read(f"Mein Zug: {A}. Presse: Hui\nund pfui.")
+    assert (understood.press, orders(understood)) == (["Hui\nund pfui."], [(None, A)])
+    assert (understood.unread, certainty(understood)) == ([], Certainty.FIRM)
+
+
+@pytest.mark.parametrize("opening", ["PRESSE", "AN Erna:"])
+def test_words_beside_a_stray_line_up_are_unread(opening):
+    assert read(f"{opening}\nHui\nVielleicht {A}").unread == [f"Vielleicht {A}"]
+    assert read(f"{opening}\nHui\n{A}").unread == []
 
 
 def test_press_ends_where_its_writer_signs_off():
@@ -325,8 +399,6 @@ def test_every_new_line_is_of_one_kind_and_no_word_is_lost():
             seen.add(kind)
             if kind == LineKind.UNREAD:
                 assert line.text.strip() in "\n".join(understood.unread)
-            if kind == LineKind.ORDER and understood.stray_order:
-                continue  # he is asked about it, and its word may be a boxer's name
             for word in (word.strip(".:") for word in line.text.split() if "qq" in word):
                 assert word in " ".join(holders.get(kind, ())), (subject, body, line)
     assert seen == set(LineKind)

@@ -48,7 +48,7 @@ FOR = _any_of("fur fuer for pour")
 BOTH = _any_of("beide beiden alle both all deux tous")
 OTHER = _any_of("andere anderen anderer other others autre autres")
 THANKS = _any_of("danke thanks merci")
-POLITE = THANKS | _any_of("bitte einfach please just svp stp s il te vous plait")
+POLITE = THANKS | _any_of("bitte einfach please pls plz just svp stp s il te vous plait")
 SPARRING = _any_of("sparring")
 # A line-up is firm only if all the words around it are among these, or are names.
 ORDERING = (
@@ -56,8 +56,15 @@ ORDERING = (
     | SPARRING | _any_of(
         "hier anbei ich nehme ist sind lautet lauten boxt kampft bleibt mit von in diesmal jetzt"
         " zuerst zwolf twelve douze noch neu auch nur aber name starke stall manager ps"
+        " hiermit reiche gebe schicke sende ab folgende folgenden folgendes so geht"
+        " geboxt wird soll tritt antreten boxen ring bekommt kriegt spiele setze nachsten nachster"
+        " diese diesen mal krafteverteilung punkteverteilung kraftverteilung einteilung boxstall"
         " here i take is are up boxes fights with of now also only but strength stable"
+        " you it go goes going gets ll box play plays submit following as follows time bout"
+        " fight fighter fighters boxers lad lads allocation"
         " voici je prends est joue boxe avec de aussi mais nom force ecurie"
+        " voila c fera jouera boxera sera pars part veuillez trouver ci dessous suivante"
+        " suivants comme suit fois combat boxeurs grille"
     )
 )  # fmt: skip
 
