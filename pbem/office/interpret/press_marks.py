@@ -97,6 +97,8 @@ class Mark:
 
 def find_mark(text: str, own: Set[str]) -> Mark | None:
     """The mark that a line begins with. `own` holds the folded words of the writer's names."""
+    if text.startswith(("== ", "~~ ", "• ")):
+        return None  # one of our own headings or bullets, which bear no gutter sign
     text = _NUMBERING.sub("", text)
     if tagged := _TAG.match(text):
         return Mark(tagged[1].strip() if bare(tagged[1]) else "")
