@@ -30,7 +30,8 @@ def test_three_rounds_by_mail_alone_with_two_daemons(zine, rig, tmp_path):
         latest[zine.gm] = zine.ask(zine.gm, "Hello")
         for issue in (1, 2, 3):
             assert typed(SECOND) in zine.ask(uwe, typed(SECOND), latest[uwe])
-            corrected = zine.ask(uwe, f"Rather {typed(FIRST)}", latest[uwe])
+            asked = zine.ask(uwe, f"Maybe rather {typed(FIRST)}", latest[uwe])
+            corrected = zine.ask(uwe, "YES", asked)
             assert typed(FIRST) in corrected and typed(SECOND) not in corrected
             assert "does not count yet" in zine.ask(uwe, typed(SECOND))  # forged
             zine.ask(erna, f"{typed(FIRST)}\n\nPRESS: Taunt number {issue}", latest[erna])
@@ -56,7 +57,7 @@ def test_three_rounds_by_mail_alone_with_two_daemons(zine, rig, tmp_path):
     # Two daemons doubled nothing, and logged no secret.
     subjects = Counter(mail.subject.split(": ")[1] for mail in zine.mails(uwe))
     once = dict.fromkeys(["Welcome", "Issue 1", "Issue 2", "Issue 3"], 1)
-    assert subjects == {**once, "Receipt": 6, "Please confirm": 3}
+    assert subjects == {**once, "Receipt": 6, "Please confirm": 6}
     log = (tmp_path / "daemon.log").read_text()
     assert not any(secret in log for secret in ("PB-", rig.password, typed(FIRST), "Traceback"))
 
