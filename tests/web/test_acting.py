@@ -172,3 +172,14 @@ def test_an_issue_is_taken_back_corrected_and_mended(zine, desk):
     assert form.values["text"].strip() == "Deer readers"
     desk.send(form, text="Dear readers")
     assert "Dear readers" in desk.get("/issues/1.html")
+
+
+def test_doubtful_orders_are_decided_beside_the_draft(zine, desk):
+    zine.ask(UWE, f"{typed(FIRST)}\nJust <b>kidding</b>")
+    zine.ask(ERNA, f"Not {typed(SECOND)} again?")
+    zine.pass_deadline()
+    page = desk.get("/draft")
+    assert "Just <b>kidding</b>" in page and "with the line below" not in page
+    desk.send(page.form("/discard", manager=UWE))
+    desk.send(desk.get("/draft").form("/accept", manager=ERNA))
+    assert (zine.order(UWE), zine.order(ERNA)) == (None, SECOND)

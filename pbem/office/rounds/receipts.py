@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from pbem.document import Block, Bullets, Form, Heading
@@ -40,10 +41,13 @@ class Receipt:
         body += self.problems
         if standing := wording.by_game(games, self._standing):
             body += [Heading(text=_("Where you stand")), *standing]
+        # A blank form and its advice go last: below it, our prose could come back as a report.
+        forms = [one for pair in pairwise(standing) if isinstance(pair[1], Form) for one in pair]
+        body = [block for block in body if block not in forms]
         body += self.other_orders
         if self.rest and (standing or self.other_orders):
             body.append(Heading(text=_("Also in your mail")))
-        self._post([*body, *self.rest], question, in_reply_to, shows=games)
+        self._post([*body, *self.rest, *forms], question, in_reply_to, shows=games)
         for question, asking in self.questions[1:]:  # one yes must not mean two things
             Receipt(tx, member)._post(asking, question, None, shows=())
 
@@ -64,7 +68,7 @@ class Receipt:
         if blocks or self.questions:
             return blocks + say(
                 _(
-                    "Until then, what you see under “Where you stand” holds for issue {issue}.",
+                    "For now, what you see under “Where you stand” holds for issue {issue}.",
                     issue=issue,
                 )
             )

@@ -124,14 +124,10 @@ def _obey(tx: Transaction, incoming: Incoming) -> _Reply:
             _("To approve a draft, reply to it with “OK” alone on a line. “HELP” lists the rest."),
         )
     if not receipt and (unread := _unread(tx, incoming, taken)):
-        ends = _(
-            "A text ends with its paragraph. For several paragraphs, put its command alone on a "
-            "line, and close with “END”."
-        )
         known = actions.all_actions(tx.zine)
         obeyed = (known[one.name] for one in commands if one.name in known and one.name != "enter")
         has_text = answers or any("text" in action.fields for action in obeyed)
-        body = [*body, *unread, *(say(ends) if has_text else ())]
+        body = [*body, *unread, *(say(unread_text.WHERE_A_TEXT_ENDS) if has_text else ())]
     return _Reply(body, receipt, has_command=bool(commands or answers))
 
 
