@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pbem.errors import PbemError
-from pbem.games.records.model import Context, Record
+from pbem.games.records.model import Context, Record, RecordedTurn
 from pbem.games.records.replay import check_results
 from pbem.games.records.rulings import check_printed, tells_of_new_dice
 from pbem.games.records.turns import Turn
@@ -68,11 +68,14 @@ class Chain:
             raise PbemError(f"It does not begin with the rulings of revision {earlier.revision}.")
         if len(own) == len(kept):
             raise PbemError(f"No ruling says why it replaces revision {earlier.revision}.")
-        for id_, recorded in record.context.turns.items() if record.context else ():
-            if id_ in earlier.games:
-                Turn(earlier, id_).check_kept(recorded)
-            elif recorded.kept:
-                raise PbemError(f"games.{id_} keeps pairings, but had no turn before.")
+        for id_ in record.games | earlier.games:
+            if id_ not in earlier.games:
+                raise PbemError(f"games.{id_} had no turn in revision {earlier.revision}.")
+            turn = Turn(earlier, id_)
+            if record.context and id_ in record.context.turns:
+                turn.check_revised(record.context.turns[id_])
+            elif record.context and turn.recorded:
+                _check_all_left(id_, turn.recorded, record.context)
         self._revision = record
         self._note(record, "that each revision keeps the dice and the rulings of the one before")
 
@@ -102,8 +105,10 @@ class Chain:
             recorded = self._last[id_].recorded
             if not (recorded and record.context):
                 self._doubt(record, f"that {id_}, which is left out, had no players any more")
-            elif not set(recorded.players) <= set(record.context.left_out.get(id_, ())):
-                raise PbemError(f"games.{id_} is left out or renamed, but still had players.")
+            else:
+                _check_all_left(id_, recorded, record.context)
+                if recorded.players:
+                    self._doubt(record, f"that all players had left {id_}, which is left out")
 
     def _check_turn(self, turn: Turn) -> None:
         record, id_, recorded, last = turn.record, turn.id, turn.recorded, self._last.get(turn.id)
@@ -178,3 +183,8 @@ class Chain:
 
     def _doubt(self, record: Record, what: str) -> None:
         self.unproved[what].add(record.issue)
+
+
+def _check_all_left(id_: str, last: RecordedTurn, context: Context) -> None:
+    if not set(last.players) <= set(context.left_out.get(id_, ())):
+        raise PbemError(f"games.{id_} is left out or renamed, but still had players.")

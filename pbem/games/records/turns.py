@@ -102,7 +102,15 @@ class Turn:
         self._check_rulings(context, rulings, printed_here)
         self._check_excuses(context, {one: rules.name_of(state, one) for one in sorted(steady)})
 
-    def check_kept(self, revised: RecordedTurn) -> None:
+    def check_revised(self, revised: RecordedTurn) -> None:
+        """A revision only adds changes. Other joinings would give other IDs, and so other dice."""
+        self._check_kept(revised)
+        own = (self.recorded.changes if self.recorded else None) or []
+        if (revised.changes or [])[: len(own)] != own:
+            revision = self.record.revision
+            raise self._fault("changes", f"They do not begin with those of revision {revision}.")
+
+    def _check_kept(self, revised: RecordedTurn) -> None:
         """The next revision keeps what this one kept, and may add only this one's own pairings."""
         kept = self.recorded.kept if self.recorded else []
         if revised.kept == kept:

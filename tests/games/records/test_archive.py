@@ -170,6 +170,28 @@ def test_an_order_for_a_resting_professional_and_a_talents_name(harness):
     assert "issues 1 to 2, that the NMRs in boxen" in checked(harness.home / "issues")
 
 
+def test_a_revision_cannot_roll_again_by_another_joining_or_another_id(harness, tmp_path):
+    harness.start().play_round(UWE, ERNA, OTTO)
+    first = harness.record(1)
+    swapped, renamed = (with_ruling(first) | {"revision": 2} for _forgery in range(2))
+    entries = swapped["context"]["turns"]["boxen"]["changes"][-1]["entries"]
+    entries[:2] = entries[1::-1]
+    managers = swapped["games"]["boxen"]["inputs"]["standings"]["managers"]
+    managers["m1"]["boxers"][0]["id"], managers["m2"]["boxers"][0]["id"] = 2, 1
+    for games in (renamed["games"], renamed["context"]["turns"]):
+        games["boxing"] = games.pop("boxen")
+    for forged, fault in [(swapped, "begin with those of revision 1"), (renamed, "had no turn")]:
+        with pytest.raises(PbemError, match=fault):
+            verified(tmp_path, [recompute(forged)], [first])
+
+
+def test_a_game_that_is_left_out_as_all_have_left_is_pointed_out(records, tmp_path):
+    last = records[4]
+    del last["games"]["dbm"], last["context"]["turns"]["dbm"]
+    last["context"]["left_out"]["dbm"] = records[3]["context"]["turns"]["dbm"]["players"]
+    assert "issue 5, that all players had left dbm" in not_proved(verified(tmp_path, records))
+
+
 def test_revisions(records, tmp_path):
     first = records[1]
     second = with_ruling(first) | {"revision": 2}
