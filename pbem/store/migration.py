@@ -30,6 +30,8 @@ def _from_format_1(tables: Tables) -> Tables:
     excuses, late_excuses = round_.pop("excuses"), round_.pop("late_excuses")
     for game in tables.get("games", {}).values():
         id_ = game["id"]
+        if zine["issue"]["draft"]:
+            items.append({"kind": "game", "game": id_, "turn": turn})
         spared = excuses.get(id_, {})
         game |= {
             "rules": rules[id_],
