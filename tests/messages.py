@@ -25,6 +25,7 @@ class Message(Enum):
     BEING_CORRECTED = "Issue {issue} is being corrected"
     CANNOT_REOPEN_PUBLISHED = "This round's dice and orders are public"
     CHANGE_DOES_NOT_FIT = "This was done after the issue first"
+    ENTER_ONLY_CORRECTED = "While issue {issue} is being corrected"
     ENTERED_WITH_DICE_KNOWN = "The GM entered an order for {name}, with"
     GM_REASON = "The GM's reason:"
     ISSUE_STANDS = "The round after issue {issue} has closed"
@@ -36,6 +37,7 @@ class Message(Enum):
     ORDER_REFITTED = "Your order for issue {issue} no longer fits"
     REPORT_CHANGED = "The report has changed in"
     REVISION = "This is revision {number} of"
+    SEAT_UNDONE = "We are sorry: the correction of issue {issue}"
 
     # What needs the GM's look
     BACKUP_FAILED = "The automatic backup failed"

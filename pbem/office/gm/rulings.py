@@ -35,6 +35,12 @@ def _told(receipt: Receipt, ruling: Words) -> Words:
     return ruling
 
 
+def _printed_name(tx: Transaction, member: Member) -> str:
+    """In a correction, his seat may have changed hands since the issue."""
+    names = (game.rules.name_of(game.state, member.id) for game in tx.games_of(member))
+    return next(filter(None, names), member.name)
+
+
 def _orderer(tx: Transaction, who: str) -> Member:
     member = find_manager(tx, who)
     if orders.is_frozen_gm(tx, member):
@@ -67,6 +73,14 @@ def _enter(tx: Transaction, manager: str, text: str) -> Done:
     for claim in claims:
         if claim.finding.problem:
             raise Refused(_explained(claim.finding.problem, claim.finding.details))
+        if tx.state.is_correcting and claim.issue not in (None, tx.issue.number):
+            raise Refused(
+                _(
+                    "While issue {issue} is being corrected, you can enter orders only for that "
+                    "issue.",
+                    issue=tx.issue.number,
+                )
+            )
         if claim.finding.orders:
             filing.book_for(receipt, claim, late=False)  # refuses an issue that is out of reach
     if not (understood.press or any(claim.finding.orders for claim in claims)):
@@ -75,9 +89,12 @@ def _enter(tx: Transaction, manager: str, text: str) -> Done:
     press.file_press(receipt, understood.press, incoming.stamp, "", tx.issue.number)
     ruling = _ruled(
         receipt,
-        _("The GM entered an order for {name}, with the dice known.", name=member.name)
+        _(
+            "The GM entered an order for {name}, with the dice known.",
+            name=_printed_name(tx, member),
+        )
         if tx.round.published
-        else _("The GM entered an order for {name}.", name=member.name),
+        else _("The GM entered an order for {name}.", name=_printed_name(tx, member)),
     )
     remarks = [block.text for block in receipt.problems if isinstance(block, Paragraph)]
     if understood.unread:
@@ -95,12 +112,14 @@ def _accept(tx: Transaction, manager: str) -> Words:
     member = _orderer(tx, manager)
     if not orders.games_with_late_order(tx, member.id):
         if filing.confirm_waiting(tx, member):
-            ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
+            ruling = _(
+                "The GM accepted an unconfirmed order from {name}.", name=_printed_name(tx, member)
+            )
             return _ruled(Receipt(tx, member), ruling)
         raise Refused(_("{name} has no late order.", name=member.name))
     if not orders.admit_late_orders(tx, member.id):
         raise Refused(_("A later order of {name} stands already.", name=member.name))
-    ruling = _("The GM accepted a late order from {name}.", name=member.name)
+    ruling = _("The GM accepted a late order from {name}.", name=_printed_name(tx, member))
     return _ruled(Receipt(tx, member), ruling)
 
 
@@ -114,7 +133,7 @@ def _discard(tx: Transaction, manager: str) -> Words:
         game.book.remove(game.book.doubtful(member.id))
         if game.misses(member.id):
             game.book.excuses[member.id] = "ruling"
-    ruling = _("The GM discarded a doubtful order from {name}.", name=member.name)
+    ruling = _("The GM discarded a doubtful order from {name}.", name=_printed_name(tx, member))
     return _ruled(Receipt(tx, member), ruling)
 
 
@@ -133,7 +152,9 @@ def _release(tx: Transaction, manager: str) -> Words:
         claims = incoming.understood(tx, member).claims
         if any(claim.finding.orders for claim in claims):
             tx.state.questions.remove(question)
-            ruling = _("The GM accepted an unconfirmed order from {name}.", name=member.name)
+            ruling = _(
+                "The GM accepted an unconfirmed order from {name}.", name=_printed_name(tx, member)
+            )
             receipt = Receipt(tx, member)
             filing.file_claims(receipt, incoming, claims, late=False, sure=True)
             return _ruled(receipt, ruling)
@@ -147,7 +168,9 @@ def _excuse(tx: Transaction, manager: str) -> Words:
         raise Refused(_("{name} owes nothing this round.", name=member.name))
     for game in tx.games_of(member):
         game.book.excuses[member.id] = "ruling"
-    return tx.issue.add_ruling(_("The GM excused {name} for this round.", name=member.name))
+    return tx.issue.add_ruling(
+        _("The GM excused {name} for this round.", name=_printed_name(tx, member))
+    )
 
 
 @action(

@@ -88,7 +88,8 @@ def erase(tx: Transaction, address: str) -> None:
     if member:
         _dismiss(tx, member)
     mask = Mask(addresses)
-    tx.issue.set_editorial(mask(tx.issue.editorial.encode()).decode())
+    for issue in (tx.issue, *([state.other_round.issue] if state.other_round else ())):
+        issue.set_editorial(mask(issue.editorial.encode()).decode())
     for press in tx.press.all():
         tx.press.update(press, text=mask(press.text.encode()).decode())
     mails = [question.mail for question in asked if question.mail]

@@ -50,14 +50,15 @@ def take_back(tx: Transaction) -> None:
     tx.round.waits, tx.round.grace, tx.round.close_requested = True, None, False
     rescheduling.admit_everything_late(tx)
     for row in kept.orders:  # a late one is in the next turn's book as well
-        tx.orders.insert(row.model_copy(update={"number": tx.state.count("order")}))
+        numbers = {"number": tx.state.count("order"), "copy_of": row.copy_of or row.number}
+        tx.orders.insert(row.model_copy(update=numbers))
     for index, quote in enumerate(issue.press):
         place = {"issue": issue.number, "stamp": Stamp(issue.date, issue.date, index), "player": ""}
         fields = {"number": tx.state.count("press"), "text": quote.text, "by": quote.by}
         tx.press.insert(Press.model_validate(place | fields))
+    kept.in_play.issue.revision, kept.in_play.issue.reasons = issue.revision + 1, []
     tx.state.other_round = tx.switch_to(kept.in_play)
     tx.round.published = tx.round.published or issue.date
-    tx.issue.revision, tx.issue.reasons = issue.revision + 1, []
     tx.issue.set_editorial(issue.editorial)  # it may have been mended
     tx.issue.add_ruling(_("The GM took this issue back after it had gone out."))
     for id_, result in files.drafted_results(tx, approved).games.items():
@@ -146,7 +147,7 @@ def back_to_next_round(tx: Transaction) -> None:
 def go_on_from(tx: Transaction, results: Results, earlier: Results, deadline: datetime) -> None:
     """Puts the next round onto these results, and adds what that means to the personal news."""
     corrected = {id_: tx.games[id_] for id_ in results.games if id_ in tx.games}
-    played = {id_: game.book.rows() for id_, game in corrected.items()}
+    played = {row.copy_of for game in corrected.values() for row in game.book.rows()}
     for game in corrected.values():
         excuses.use_up_tries(game)
     back_to_next_round(tx)
@@ -159,16 +160,16 @@ def go_on_from(tx: Transaction, results: Results, earlier: Results, deadline: da
     for id_, old in corrected.items():
         game, result = tx.games[id_], results.games[id_]
         # An order that was late, and has now been accepted, is not the next turn's too.
-        used = {(row.player, row.slot, row.stamp) for row in played[id_]}
-        game.book.remove(r for r in game.book.rows() if (r.player, r.slot, r.stamp) in used)
+        game.book.remove(row for row in game.book.rows() if row.number in played)
         orders = [(row, game.book.result(row)) for row in game.book.rows()]
-        before, changes = game.state, game.stored.changes
+        before, changes, seated = game.state, game.stored.changes, game.active
         game.stored.failed_tries = old.stored.failed_tries
         game.stored.settings = old.stored.settings
         game.take_result(result.state)
         spared = set(earlier.games[id_].nmrs).difference(result.nmrs)
         lost += _made_again(game, changes, spared)
         game.note_settings()
+        _settle_seats(tx, game, seated)
         news = _(
             "Your order for issue {issue} no longer fits the corrected results, so it has been "
             "trimmed or dropped. Please check below what stands.",
@@ -196,6 +197,21 @@ def _made_again(
             except Refused as refusal:
                 if not isinstance(change, Leaving):
                     yield _("{what}: {reason}", what=_named(change), reason=refusal.reason)
+
+
+def _settle_seats(tx: Transaction, game: RunningGame, seated: Sequence[PlayerId]) -> None:
+    """A correction can bring back someone who was erased, or leave a newcomer no room."""
+    for player in game.active:
+        if tx.members[player].erased:
+            game.apply(Leaving(player=player))
+    sorry = _(
+        "We are sorry: the correction of issue {issue} has undone your seat in {game}, so no "
+        "order of yours counts there. The GM has been told. You can apply again.",
+        issue=tx.issue.number - 1,
+        game=game.title,
+    )
+    for member in (tx.members[player] for player in seated if player not in game.players):
+        tx.post(tx.to_member(member), LetterKind.APPLICATION, _("Your application"), say(sorry))
 
 
 def _named(change: Change) -> Words:

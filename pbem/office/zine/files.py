@@ -2,7 +2,7 @@
 
 import os
 import re
-from hashlib import sha256
+import secrets
 
 from pydantic import BaseModel
 
@@ -57,10 +57,12 @@ def read_issue(tx: Transaction, file: str) -> Issue:
 
 
 def put_changed_issue(tx: Transaction, issue: Issue) -> str:
-    """Under a new name, as queued letters, backups and printers rely on files never changing."""
-    content = issue.model_dump_json().encode()
-    file = f"issues/{issue.number:04}-{sha256(content).hexdigest()[:12]}.json"
-    tx.unit.put_file(file, content)
+    """Under a new name, as queued letters, backups and printers rely on files never changing.
+
+    The name is new even if the content is not, so that `changes_stored` grows.
+    """
+    file = f"issues/{issue.number:04}-{secrets.token_hex(6)}.json"
+    tx.unit.put_file(file, issue.model_dump_json().encode())
     return file
 
 

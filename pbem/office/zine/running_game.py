@@ -221,6 +221,8 @@ def load_games(
     games = {}
     for id_, rules in all_rules.items():
         one = stored.get(id_) or StoredGame(id=id_, rules=rules.settings.rules)
+        if zine.is_correcting and id_ not in {*stored, *(s.game for s in zine.issue.sections)}:
+            one.turn = 0  # it began later, so the orders for its turn 1 are the next round's
         games[id_] = RunningGame(rules, one, zine, orders, zone)
     titles = [game.title for game in games.values()]
     for id_, game in games.items():

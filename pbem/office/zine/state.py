@@ -93,6 +93,7 @@ class StoredOrder(Row, frozen=True):
     mail: str = ""  # the identity of the mail that brought it
     doubt: str = ""  # if it is doubtful: his own words around it
     waits: bool = False  # it counts only after his yes
+    copy_of: int = 0  # in an issue that was taken back: the number that it had at first
 
 
 class Press(Row, frozen=True):

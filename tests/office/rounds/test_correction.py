@@ -1,6 +1,9 @@
 """`redo`, and the mending of an issue's wording."""
 
 import json
+import shutil
+from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,8 +13,11 @@ from pbem.games.verify import parse_record
 from pbem.letter import LetterKind
 from pbem.office.maintenance.backups import back_up
 from pbem.office.maintenance.restore import restore
-from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, typed
+from pbem.office.rounds.approval import approve
+from tests.fakes import Mailboxes
+from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, Clock, typed
 from tests.messages import Message
+from tests.store.write_home import HOMES, with_both_games
 from tests.wording import refused
 
 READER, NEWCOMER = "leser@example.com", "nina@example.net"
@@ -79,6 +85,8 @@ def test_the_next_round_keeps_its_orders_and_its_deadline_waits(zine):
     assert zine.issues(READER) == [1]
     with refused(Message.CANNOT_REOPEN_PUBLISHED):
         zine.gm("reopen", "2027-06-01 20:00")
+    with refused(Message.ENTER_ONLY_CORRECTED, issue=1):
+        zine.gm("enter", "Otto", f"FOR ISSUE 2:\n{typed(SECOND)}")
     with refused(Message.ALREADY_TAKEN_BACK):
         zine.gm("redo")
     zine.approve()
@@ -164,7 +172,7 @@ def test_a_correction_lifts_an_expulsion(zine):
     assert_archive_verifies(zine)
 
 
-def test_the_gm_is_told_of_a_seat_that_the_correction_takes_away(harness):
+def test_gm_and_newcomer_are_told_of_a_seat_that_the_correction_takes_away(harness):
     harness.configure("games.boxen", max_managers=3)
     harness.start()
     for _round in range(3):
@@ -176,6 +184,7 @@ def test_the_gm_is_told_of_a_seat_that_the_correction_takes_away(harness):
     alarm = harness.last(GM, LetterKind.ALARM)
     assert alarm.says(Message.CHANGE_DOES_NOT_FIT)
     assert "Nina" in alarm
+    assert harness.last(NEWCOMER).says(Message.SEAT_UNDONE, issue=3)
 
 
 def test_a_revision_can_be_corrected_or_a_correction_dropped(zine):
@@ -248,3 +257,81 @@ def test_wording_is_mended_in_the_archive_and_nothing_is_mailed(zine):
         zine.gm("mend-press", "1", "2", "-")
     zine.gm("mend-press", "1", "1", "-")
     assert "no hero" not in archived(zine, "0001.txt")
+
+
+def test_a_mail_with_orders_for_two_issues_keeps_both(zine):
+    zine.ask(UWE, f"{typed(FIRST)}\n\nFOR ISSUE 3:\n{typed(SECOND)}")
+    zine.play_round()
+    zine.gm("redo")
+    zine.approve()
+    assert (zine.fought(2, "Jürgen Jab"), zine.order(UWE)) == (FIRST, SECOND)
+
+
+def test_a_late_order_that_a_third_revision_accepts_counts_only_once(harness):
+    harness.start().pass_deadline()
+    harness.ask(ERNA, typed(SECOND))
+    harness.approve()
+    harness.gm("redo")
+    harness.approve()
+    assert harness.order(ERNA) == SECOND
+    harness.gm("redo")
+    harness.gm("accept", "Erna")
+    harness.approve()
+    assert (harness.fought(1, "Kid 77"), harness.order(ERNA)) == (SECOND, None)
+
+
+def test_the_orders_of_a_game_that_began_after_the_issue_stay_out_of_its_correction(zine):
+    zine.configure("games.neu", rules="boxing")
+    zine.enrol(NINA, "neu")
+    zine.tick()
+    zine.ask(NEWCOMER, f"Would {typed(SECOND)} be any good?")
+    assert zine.zine.read().games["neu"].book.doubtful()
+    zine.gm("redo")
+    assert "any good" not in zine.last(GM, LetterKind.DRAFT).text.partition("The mailbag")[0]
+    zine.approve()
+    zine.ask(NEWCOMER, typed(SECOND))
+    zine.play_round()
+    assert ["neu" in zine.record(issue)["games"] for issue in (1, 2)] == [False, True]
+    assert_archive_verifies(zine)
+
+
+def test_a_ruling_names_the_manager_who_had_the_seat_in_that_issue(zine):
+    zine.gm("replace", "Otto", "eva@example.net", "Eva")
+    zine.gm("redo")
+    zine.gm("excuse", "Eva")
+    zine.approve()
+    assert "Otto" in zine.record(1)["rulings"][-1]
+    assert_archive_verifies(zine)
+
+
+def test_an_erasure_holds_in_both_rounds(zine):
+    zine.play_round(UWE, ERNA)
+    zine.gm("editorial", f"Has anyone heard from {OTTO}?")
+    zine.play_round(UWE, ERNA)
+    zine.gm("redo")
+    zine.gm("erase", OTTO)
+    assert OTTO not in zine.zine.read().issue.editorial
+    zine.gm("excuse", "Otto")
+    zine.approve()
+    assert OTTO not in archived(zine, "0003.txt")
+    assert [member.name for member in zine.zine.read().managers()] == ["Uwe", "Erna"]
+
+
+def test_a_wording_can_be_mended_back(zine):
+    for wording in ("Hello, all.", "Good day.", "Hello, all."):
+        zine.gm("mend-editorial", "1", wording)
+        assert wording in archived(zine, "0001.txt")
+
+
+def test_a_draft_that_waited_through_an_upgrade_can_be_corrected(tmp_path):
+    shutil.copytree(HOMES / "1", tmp_path, dirs_exist_ok=True)
+    clock = Clock(datetime(2027, 1, 23, tzinfo=UTC))
+    with closing(with_both_games(tmp_path, Mailboxes(clock), clock)) as zine:
+        with zine.zine.transaction() as tx:
+            approve(tx)
+        zine.gm("redo")
+        zine.gm("points", "Kid 77", "30")
+        zine.approve()
+        zine.play_round()
+        assert (zine.record(2)["revision"], zine.record(3)["revision"]) == (2, 1)
+        assert_archive_verifies(zine)
