@@ -83,7 +83,7 @@ def _settle_questions(tx: Transaction, member: Member) -> None:
     excuses.excuse_held_mail(tx, his)
     tx.state.questions = [question for question in tx.state.questions if question not in his]
     for question in his:
-        if question.topic == "held" and question.tried and question.issue == tx.issue.number:
+        if question.topic == "held" and question.tried:
             held = Incoming.kept(tx, question.mail, question.stamp)
             if held.mail.sender in member.addresses:
                 receipt, late = Receipt(tx, member), orders.is_late(tx, member, held.stamp.arrived)

@@ -78,6 +78,14 @@ def test_replace_to_the_address_of_his_held_order_brings_no_nmr(zine, closed):
     assert receipt.says(Message.TOO_LATE if closed else Message.ORDER_COUNTS, issue=2)
 
 
+def test_replace_counts_a_held_order_that_was_late_for_the_round_before(zine):
+    zine.pass_deadline()
+    zine.reply(NEW, typed(SECOND), zine.last(UWE))
+    zine.approve()
+    zine.gm("replace", "Uwe", NEW, "Uwe")
+    assert zine.order(NEW) == SECOND
+
+
 def test_replace_to_a_third_address_spares_him_but_believes_no_held_order(zine):
     zine.play_round(UWE)
     zine.reply("other@example.com", typed(SECOND), zine.last(UWE))
