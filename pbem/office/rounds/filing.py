@@ -52,12 +52,13 @@ def file_claims(
             origin = {"mail": incoming.mail.identity, "doubt": words, "waits": waits}
             row = book.file(member.id, slot, order, incoming.stamp, **origin)
             receipt.undoes = incoming.mail.identity
-            if waits and book.is_newest(row):
+            if waits and book.would_matter(row):
                 waiting += game.describe(member.id, order)
             else:
+                _question_later_talk(receipt, game, book, row)
                 _announce(receipt, game, book, row)
     if waiting:
-        _ask(receipt, incoming, waiting)
+        _ask(receipt, incoming.mail.identity, incoming.stamp, waiting)
 
 
 def book_for(receipt: Receipt, claim: Claim, *, late: bool) -> OrderBook:
@@ -87,6 +88,20 @@ def _is_protected(
     return bool(standing and this_round and standing.stamp <= stamp)
 
 
+def _question_later_talk(
+    receipt: Receipt, game: RunningGame, book: OrderBook, row: StoredOrder
+) -> None:
+    """A doubtful order that was read before this earlier one must wait for a yes after all."""
+    for talk in () if row.waits else book.later(row):
+        replaces = talk.order != row.order and _is_protected(receipt, book, row, talk.stamp)
+        if talk.doubt and not talk.waits and replaces:
+            book.take_over(talk, book, waits=True)
+            if book.would_matter(talk):
+                _ask(
+                    receipt, talk.mail, talk.stamp, [*game.describe(talk.player, book.order(talk))]
+                )
+
+
 def _own_words(incoming: Incoming, numbers: frozenset[int]) -> str:
     """The order's lines amid his other new text, for the GM to judge."""
     lines, first, last = incoming.new_lines, min(numbers, default=0), max(numbers, default=0)
@@ -96,11 +111,9 @@ def _own_words(incoming: Incoming, numbers: frozenset[int]) -> str:
     return prose("\n".join([above, own[: 2 * _MOST_OWN_WORDS], below]).split("\n")) or "…"
 
 
-def _ask(receipt: Receipt, incoming: Incoming, described: list[Block]) -> None:
+def _ask(receipt: Receipt, mail: str, stamp: Stamp, described: list[Block]) -> None:
     tx, member = receipt.tx, receipt.member
-    question = confirmations.ask_member(
-        tx, member, "doubtful", incoming.stamp, mail=incoming.mail.identity
-    )
+    question = confirmations.ask_member(tx, member, "doubtful", stamp, mail=mail)
     unsure = _(
         "We are not sure that you mean this as your order, so it does not count yet. If you do, "
         "reply with “YES”, and it counts from when your mail arrived."
@@ -186,6 +199,7 @@ def settle_doubt(receipt: Receipt, question: Question, yes: bool) -> None:
                 if yes:
                     target = game.late_book if late and book is game.book else book
                     target.take_over(row, book, waits=False, doubt="")
+                    _question_later_talk(receipt, game, target, row)
                     _announce(receipt, game, target, row)
                 else:
                     book.remove([row])

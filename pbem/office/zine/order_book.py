@@ -63,13 +63,15 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
             for slot, row in last.items()
         }
 
-    def result(self, row: StoredOrder, without: StoredOrder | None = None) -> Any:
+    def result(
+        self, row: StoredOrder, without: StoredOrder | None = None, also: StoredOrder | None = None
+    ) -> Any:
         """The order as it follows those before it in its slot, since it may build on them."""
         earlier = [
             one
             for one in sorted(self.rows(row.player), key=_recency)
             if one.slot == row.slot and _recency(one) < _recency(row)
-            if not one.waits and one is not without
+            if one is also or (not one.waits and one is not without)
         ]
         return reduce(partial(self._following, row.player), map(self.order, [*earlier, row]))
 
@@ -79,6 +81,18 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
             return False
         standing = self.standing(row.player)[row.slot]
         return standing is row or self.result(standing, without=row) != self.result(standing)
+
+    def would_matter(self, row: StoredOrder) -> bool:
+        """Whether a yes to this waiting order would change what stands."""
+        if self.is_newest(row):
+            return True
+        standing = self.standing(row.player)[row.slot]
+        return bool(self.result(standing, also=row) != self.result(standing))
+
+    def later(self, row: StoredOrder) -> list[StoredOrder]:
+        """The orders in its slot that arrived after it."""
+        rows = self.rows(row.player)
+        return [one for one in rows if one.slot == row.slot and _recency(one) > _recency(row)]
 
     def stands(self, row: StoredOrder) -> bool:
         return self.standing(row.player).get(row.slot) is row

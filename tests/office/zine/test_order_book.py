@@ -65,3 +65,33 @@ def test_late_orders_reach_the_next_round_in_that_order_too(zine, earlier, later
     zine.tick()
     zine.approve()
     assert zine.order(UWE) == meant
+
+
+@pytest.mark.parametrize("way", ["junk", "held", "denied"])
+def test_talk_waits_for_a_yes_also_if_the_order_that_it_replaces_counts_only_later(zine, way):
+    issue, third = zine.last(UWE), FIRST[::-1]
+    if way == "junk":
+        zine.reply(UWE, typed(third), folder="Junk")
+    elif way == "held":
+        zine.write(UWE, typed(third))
+        zine.tick()
+    else:
+        zine.ask(UWE, f"Not {typed(third)}")
+    question = zine.last(UWE)
+    zine.reply(UWE, f"{typed(SECOND)}\n\nWar nur Spaß.", issue)
+    if way != "junk":
+        zine.reply(UWE, "YES", question)
+    zine.tick()
+    assert zine.order(UWE) == third
+    assert zine.last(UWE).says(Message.DOUBTFUL_WAITS) and typed(SECOND) in zine.last(UWE)
+    zine.ask(UWE, "YES")
+    assert zine.order(UWE) == SECOND
+
+
+def test_he_is_asked_about_a_line_up_that_a_later_same_again_would_keep(zine):
+    zine.reply(UWE, f"Not {typed(SECOND)}", folder="Junk")
+    zine.reply(UWE, "SAME AGAIN")
+    zine.tick()
+    assert zine.last(UWE).says(Message.DOUBTFUL_WAITS) and zine.order(UWE) == FIRST
+    zine.ask(UWE, "YES")
+    assert zine.order(UWE) == SECOND
