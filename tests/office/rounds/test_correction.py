@@ -15,7 +15,7 @@ from pbem.office.maintenance.backups import back_up
 from pbem.office.maintenance.restore import restore
 from pbem.office.rounds.approval import approve
 from tests.fakes import Mailboxes
-from tests.harness import ERNA, FIRST, GM, OTTO, SECOND, UWE, Clock, typed
+from tests.harness import ERNA, FIRST, GM, OTTO, ROSTER, SECOND, UWE, Clock, typed
 from tests.messages import Message
 from tests.store.write_home import HOMES, with_both_games
 from tests.wording import refused
@@ -315,6 +315,13 @@ def test_an_erasure_holds_in_both_rounds(zine):
     zine.approve()
     assert OTTO not in archived(zine, "0003.txt")
     assert [member.name for member in zine.zine.read().managers()] == ["Uwe", "Erna"]
+
+
+def test_a_gm_who_plays_can_order_in_the_mail_that_takes_an_issue_back(harness):
+    harness.configure(gm_plays=True)
+    harness.start(f"{ROSTER}{GM},Gerd,Chefetage,Boss Bob\n").play_round(UWE)
+    receipt = harness.ask(GM, f"REDO\n\n{typed(SECOND)}")
+    assert typed(SECOND) in " ".join(receipt.text.split())
 
 
 def test_a_wording_can_be_mended_back(zine):

@@ -62,7 +62,8 @@ def accept(tx: Transaction, incoming: Incoming) -> None:
         return
     if reply.receipt:
         reply.receipt.news[:0] = reply.body
-        reply.receipt.send(mail.message_id)
+        with tx.in_next_round():  # this very mail may have taken an issue back
+            reply.receipt.send(mail.message_id)
     elif reply.asks:
         to, kind = (
             tx.to_gm(mail.sender, confirmations.code_for(tx, reply.asks)),
