@@ -11,6 +11,7 @@ _OPENING = re.compile(
     r"[\s*_]*+(an|to|[àa])\s++([^:,;?!]{1,60}+):(?!//|(?<=\d:)\d\d)(?:[*_]++(?!\S))?(.*)",
     re.IGNORECASE,
 )
+_GM = re.compile(r"(den |die |the |l['’])?(gm|spielleit\w+|arbitre)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ def find_messages(
     for index, found in openings.items():
         keyword, name, first = found[1], found[2].strip(" \t*_"), found[3].strip()
         to = called(name) if name else ()
+        if not to and _GM.fullmatch(name):
+            continue  # as unread text, it reaches him
         # A single capital, as in "A question:", only begins a sentence.
         if to or (keyword.isupper() and (len(keyword) > 1 or name.isupper())):
             taken = reach(lines, index, first, openings)

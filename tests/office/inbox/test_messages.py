@@ -89,3 +89,10 @@ def test_he_is_told_why_a_second_paragraph_went_to_the_gm(zine, opening):
     assert cut.says(Message.PASSED_ON) and cut.says(Message.WHERE_A_TEXT_ENDS)
     whole = zine.ask(UWE, f"Who has the dice?\n\n{opening} See you on Sunday.")
     assert not whole.says(Message.WHERE_A_TEXT_ENDS)
+
+
+@pytest.mark.parametrize("opening", ["AN GM", "An den Spielleiter", "TO THE GM", "À l’arbitre"])
+def test_a_message_to_the_gm_reaches_him_without_a_complaint(zine, opening):
+    receipt = zine.ask(UWE, f"{opening}: Ich bin umgezogen.")
+    assert receipt.says(Message.PASSED_ON) and not receipt.says(Message.NO_SUCH_MEMBER)
+    assert "umgezogen" in zine.last(GM, LetterKind.PASSED_ON)

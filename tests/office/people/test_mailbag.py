@@ -150,7 +150,8 @@ def test_a_gm_who_plays_sees_no_line_up_that_came_from_an_unknown_address(harnes
 def test_a_reader_and_a_stranger_are_heard_and_answered(zine):
     zine.add_readers(RITA)
     zine.play_round()
-    assert zine.ask(RITA, "ISSUE 1 was great.\nWho draws the cover?").says(Message.PASSED_ON)
+    receipt = zine.ask(RITA, "ISSUE 1 was great.\nWho draws the cover?")
+    assert receipt.says(Message.PASSED_ON) and "UNSUBSCRIBE" not in receipt.text.split("-----")[0]
     zine.write(STRANGER, "Guten Tag, ist bei euch noch ein Platz frei?")
     zine.tick()
     assert zine.last(STRANGER).says(Message.GM_WILL_READ) and "Platz" not in zine.last(STRANGER)

@@ -99,11 +99,12 @@ def serve_guest(tx: Transaction, incoming: Incoming) -> None:
             body += _served(tx, asked, wished)
     body += _served(tx, incoming, understood)
     has_command = bool(body) or unread_text.answers_gm(tx, incoming)
+    passed_on = unread_text.pass_on(tx, incoming, _as_guest(incoming, understood), None)
+    body += passed_on
     if not has_command:
         body += say(_("We found no command in your mail."))
-    body += unread_text.pass_on(tx, incoming, _as_guest(incoming, understood), None)
-    if not has_command:
-        body += manual.help_for(tx, None)
+        hint = _("Reply with “HELP” for all commands, or with “RULES” for the rules.")
+        body += say(hint) if passed_on else manual.help_for(tx, None)
     if loop_limits.may_answer(
         tx, loop_limits.BELIEVED, mail.sender, incoming, has_command=has_command
     ):
