@@ -42,11 +42,10 @@ def file_claims(
             receipt.rest += finding.details
         doubted = not sure and finding.certainty in (Certainty.DOUBTFUL, Certainty.DENIED)
         for slot, order in finding.orders.items():
-            standing = book.standing(member.id).get(slot)
+            standing = book.stood(member.id, slot, incoming.stamp)
             doubt = doubted and not (standing and book.order(standing) == order)
             waits = doubt and (
-                finding.certainty == Certainty.DENIED
-                or _is_protected(receipt, book, standing, incoming.stamp)
+                finding.certainty == Certainty.DENIED or _is_protected(receipt, standing)
             )
             words = _own_words(incoming, finding.lines) if doubt else ""
             origin = {"mail": incoming.mail.identity, "doubt": words, "waits": waits}
@@ -80,12 +79,9 @@ def book_for(receipt: Receipt, claim: Claim, *, late: bool) -> OrderBook:
     return game.book_for(issue)
 
 
-def _is_protected(
-    receipt: Receipt, book: OrderBook, standing: StoredOrder | None, stamp: Stamp
-) -> bool:
+def _is_protected(receipt: Receipt, standing: StoredOrder | None) -> bool:
     """Whether talk could replace an order that he has sent in this round."""
-    this_round = standing and receipt.tx.round.opened <= standing.stamp.arrived
-    return bool(standing and this_round and standing.stamp <= stamp)
+    return standing is not None and receipt.tx.round.opened <= standing.stamp.arrived
 
 
 def _question_later_talk(
@@ -93,7 +89,7 @@ def _question_later_talk(
 ) -> None:
     """A doubtful order that was read before this earlier one must wait for a yes after all."""
     for talk in () if row.waits else book.later(row):
-        replaces = talk.order != row.order and _is_protected(receipt, book, row, talk.stamp)
+        replaces = talk.order != row.order and _is_protected(receipt, row)
         if talk.doubt and not talk.waits and replaces:
             book.take_over(talk, book, waits=True)
             if book.would_matter(talk):

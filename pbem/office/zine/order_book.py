@@ -89,6 +89,11 @@ class OrderBook(Mapping[PlayerId, Mapping[str, Filed[Any]]]):
         standing = self.standing(row.player)[row.slot]
         return bool(self.result(standing, also=row) != self.result(standing))
 
+    def stood(self, player: PlayerId, slot: str, stamp: Stamp) -> StoredOrder | None:
+        """The order that stood when that mail arrived, even if later ones have been read."""
+        rows = (row for row in self.rows(player) if row.slot == slot and row.stamp <= stamp)
+        return max((row for row in rows if not row.waits), key=_recency, default=None)
+
     def later(self, row: StoredOrder) -> list[StoredOrder]:
         """The orders in its slot that arrived after it."""
         rows = self.rows(row.player)

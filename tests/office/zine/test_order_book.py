@@ -95,3 +95,11 @@ def test_he_is_asked_about_a_line_up_that_a_later_same_again_would_keep(zine):
     assert zine.last(UWE).says(Message.DOUBTFUL_WAITS) and zine.order(UWE) == FIRST
     zine.ask(UWE, "YES")
     assert zine.order(UWE) == SECOND
+
+
+def test_talk_is_judged_by_what_stood_when_it_arrived(zine):
+    zine.ask(UWE, typed(FIRST))
+    zine.reply(UWE, f"{typed(SECOND)}\n\nWar nur Spaß.", folder="Junk")
+    zine.reply(UWE, "SAME AGAIN")
+    zine.tick()
+    assert zine.last(UWE).says(Message.DOUBTFUL_WAITS) and zine.order(UWE) == FIRST
