@@ -23,6 +23,7 @@ LONG_TESTS = {
     "test_all_that_is_said_agrees_with_a_recount_from_the_records",
     "test_any_bytes_give_clean_lines",
     "test_the_live_file_does_not_grow_with_the_issues",
+    "test_the_office_agrees_with_the_model",
     "test_thirty_seasons_keep_the_rules",
     "test_what_is_no_extra_is_cut_as_a_last_resort",
 }
@@ -32,8 +33,13 @@ _in_test = False
 
 def pytest_configure():
     sys.addaudithook(_skip_when_slow)
-    os.fsync = lambda _file: None  # only a power cut could tell the difference
-    _compile_templates_once()
+    take_short_cuts(setattr)
+
+
+def take_short_cuts(patch):
+    """A test that makes many zines can take them too, with `monkeypatch.setattr`."""
+    patch(os, "fsync", lambda _file: None)  # only a power cut could tell the difference
+    _compile_templates_once(patch)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -93,7 +99,7 @@ def _limit_examples(test):
     test._hypothesis_internal_use_settings = hypothesis.settings(own, max_examples=fewer)
 
 
-def _compile_templates_once():
+def _compile_templates_once(patch):
     """Each test zine has Jinja environments of its own, and each would compile every template."""
     compile_, compiled = jinja2.Environment.compile, {}
 
@@ -103,6 +109,6 @@ def _compile_templates_once():
             compiled[key] = compile_(environment, source, *names)
         return compiled[key]
 
-    jinja2.Environment.compile = compile_once
+    patch(jinja2.Environment, "compile", compile_once)
     # Otherwise a filter on a constant is run while compiling, in the first zine's language.
-    jinja2.nodes.Filter.as_const = jinja2.nodes.Expr.as_const
+    patch(jinja2.nodes.Filter, "as_const", jinja2.nodes.Expr.as_const)
