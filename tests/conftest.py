@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.demo.servers import Servers
-from tests.fakes import Mailboxes, seeded_dice
+from tests.fakes import Mailboxes, seeded_dice, short_cuts
 from tests.harness import Clock, Harness
 from tests.rig import Rig, obstacle
 
@@ -48,5 +48,6 @@ def harness(request, tmp_path):
     real = request.node.get_closest_marker("servers")
     mail = Servers(clock) if real else nullcontext(Mailboxes(clock))
     dice = seeded_dice(request.node.name)
-    with dice, mail as servers, closing(Harness(tmp_path, servers, clock)) as harness:
+    speed = nullcontext() if real else short_cuts()
+    with dice, speed, mail as servers, closing(Harness(tmp_path, servers, clock)) as harness:
         yield harness

@@ -7,7 +7,10 @@ import random
 import re
 import secrets
 from collections import defaultdict
+from contextlib import contextmanager
 from unittest import mock
+
+import jinja2
 
 from pbem.games.dice import SECRET_BYTES
 from pbem.mail.imap import BATCH_MAILS, Arrival, Batch, Folder, Position
@@ -107,3 +110,26 @@ def seeded_dice(seed):
         return rng.randbytes(size).hex() if size == SECRET_BYTES else token_hex(size)
 
     return mock.patch("secrets.token_hex", seeded)
+
+
+_compiled = {}
+
+
+@contextmanager
+def short_cuts():
+    """Nothing is synced, and each template is compiled once, not by every test zine anew."""
+    compile_ = jinja2.Environment.compile
+
+    def compile_once(environment, source, *names):
+        key = source, names, environment.autoescape
+        if key not in _compiled:
+            _compiled[key] = compile_(environment, source, *names)
+        return _compiled[key]
+
+    with (
+        mock.patch("os.fsync", lambda _file: None),
+        mock.patch.object(jinja2.Environment, "compile", compile_once),
+        # Otherwise a filter on a constant is run while compiling, in the first zine's language.
+        mock.patch.object(jinja2.nodes.Filter, "as_const", jinja2.nodes.Expr.as_const),
+    ):
+        yield

@@ -2,15 +2,14 @@
 
 Tests that ask for servers are left out at the start, and any other is skipped as soon as it opens
 a socket or starts a process, so a new test needs no mark. Property tests try fewer examples.
-`make test` runs everything, and takes none of these short cuts.
+`make test` runs everything, and in full.
 """
 
-import os
 import sys
 from collections import defaultdict
+from contextlib import ExitStack
 
 import hypothesis
-import jinja2
 import pytest
 
 SERVER_FIXTURES = {"rig", "servers"}
@@ -22,6 +21,8 @@ LONG_TESTS = {
     "test_a_slip_is_always_asked_about",
     "test_all_that_is_said_agrees_with_a_recount_from_the_records",
     "test_any_bytes_give_clean_lines",
+    "test_no_input_can_be_changed_unless_the_manual_takes_it_on_trust",
+    "test_our_own_mail_orders_nothing",
     "test_the_live_file_does_not_grow_with_the_issues",
     "test_the_office_agrees_with_the_model",
     "test_thirty_seasons_keep_the_rules",
@@ -29,17 +30,12 @@ LONG_TESTS = {
 }
 
 _in_test = False
+_short_cuts = ExitStack()
 
 
 def pytest_configure():
     sys.addaudithook(_skip_when_slow)
-    take_short_cuts(setattr)
-
-
-def take_short_cuts(patch):
-    """A test that makes many zines can take them too, with `monkeypatch.setattr`."""
-    patch(os, "fsync", lambda _file: None)  # only a power cut could tell the difference
-    _compile_templates_once(patch)
+    _short_cuts.enter_context(short_cuts())
 
 
 def pytest_collection_modifyitems(config, items):
@@ -71,6 +67,9 @@ def _watched():
         _in_test = False
 
 
+_short_cuts = ExitStack()
+
+
 def _needs_servers(item):
     return item.get_closest_marker("servers") or SERVER_FIXTURES.intersection(item.fixturenames)
 
@@ -97,18 +96,3 @@ def _limit_examples(test):
     own = test._hypothesis_internal_use_settings
     fewer = min(own.max_examples, MOST_EXAMPLES)
     test._hypothesis_internal_use_settings = hypothesis.settings(own, max_examples=fewer)
-
-
-def _compile_templates_once(patch):
-    """Each test zine has Jinja environments of its own, and each would compile every template."""
-    compile_, compiled = jinja2.Environment.compile, {}
-
-    def compile_once(environment, source, *names):
-        key = source, names, environment.autoescape
-        if key not in compiled:
-            compiled[key] = compile_(environment, source, *names)
-        return compiled[key]
-
-    patch(jinja2.Environment, "compile", compile_once)
-    # Otherwise a filter on a constant is run while compiling, in the first zine's language.
-    patch(jinja2.nodes.Filter, "as_const", jinja2.nodes.Expr.as_const)

@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 
 from tests.harness import compose, toml
+from tests.process import completed
 from tests.received import Received
 from tests.rig import eventually
 
@@ -13,9 +14,7 @@ PBEM = [sys.executable, "-m", "pbem"]
 
 
 def pbem(*arguments, status=0):
-    done = subprocess.run(
-        [*PBEM, *map(str, arguments)], stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
+    done = completed(arguments)
     assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
     return done.stderr if status else done.stdout
 

@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 from pbem.app import App, open_zine
 from pbem.office.gm import actions
 from pbem.office.views.status import status
-from tests.faults.process import Process
 from tests.harness import typed
+from tests.process import Process
 from tests.real_zine import RealZine
 from tests.rig import eventually
 

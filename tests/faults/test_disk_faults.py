@@ -96,7 +96,7 @@ def cut_short(content):
 
 
 def one_figure_changed(content):
-    return content.replace(b'"issue": 1', b'"issue": 7')
+    return content.replace(b'"first_issue": 1', b'"first_issue": 7')
 
 
 def emptied(_):

@@ -9,8 +9,8 @@ from contextlib import closing
 
 from tests.faults.audit import audit
 from tests.faults.league import FULL, League
-from tests.faults.process import PATIENCE
 from tests.faults.tracer import PHASES, Tracer
+from tests.process import PATIENCE
 from tests.rig import eventually
 
 MAIN_PHASES = ("intake", "closing", "approval", "dispatch")

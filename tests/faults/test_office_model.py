@@ -20,12 +20,11 @@ from pbem.games.verify import parse_record
 from pbem.letter import LetterKind
 from pbem.office.maintenance.backups import back_up
 from pbem.office.maintenance.restore import restore
-from tests.fakes import Mailboxes
+from tests.fakes import Mailboxes, short_cuts
 from tests.faults.league import FULL
 from tests.faults.model import Model
 from tests.harness import FIRST, GM, Clock, Harness, typed
 from tests.messages import Message
-from tests.quick import take_short_cuts
 
 # The first run takes the first of all choices, whatever the seed. It reaches all but the RARE.
 RUNS, STEPS = (50, 45) if FULL else (2, 32)
@@ -348,8 +347,8 @@ class Office(RuleBasedStateMachine):
                 assert set(self.leaks(mail.text)) <= closed, mail
 
 
-def test_the_office_agrees_with_the_model(tmp_path, monkeypatch, record_property):
-    take_short_cuts(monkeypatch.setattr)
+@short_cuts()
+def test_the_office_agrees_with_the_model(tmp_path, record_property):
     reached = Counter()
     settings = hypothesis.settings(
         max_examples=RUNS,

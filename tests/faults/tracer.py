@@ -15,7 +15,7 @@ from pbem.office.maintenance import backups
 from pbem.office.rounds import approval, archive, drafts
 from pbem.office.sending.dispatch import Dispatch
 from pbem.store.store import Store
-from tests.faults.process import FORKS
+from tests.process import FORKS
 
 # An approval by mail is a part of intake, so it comes first.
 PHASES = {

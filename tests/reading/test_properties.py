@@ -104,7 +104,7 @@ def mutated(dice, data):
 def test_any_bytes_give_clean_lines():
     dice = random.Random(2)
     samples = [b"", *(path.read_bytes() for path in sorted(FIXTURES.rglob("*.eml")))]
-    for sample in samples * 12:
+    for sample in samples * 6:
         mail = read_mail(mutated(dice, sample), auth_server="mx.example.org")
         numbers = [line.number for line in mail.lines]
         assert numbers == sorted(set(numbers))

@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 
 from tests.harness import toml
+from tests.process import completed
 from tests.rig import eventually
 
 
@@ -18,8 +19,7 @@ def command(home, *arguments):
 
 
 def pbem(home, *arguments, typed=""):
-    line = command(home, *arguments)
-    return subprocess.run(line, input=typed, capture_output=True, encoding="utf-8", timeout=120)
+    return completed(["--home", home, *arguments], typed)
 
 
 def write_settings(home, tables):

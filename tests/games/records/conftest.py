@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from pbem.office.maintenance.imports import take_up
-from tests.fakes import Mailboxes, seeded_dice
+from tests.fakes import Mailboxes, seeded_dice, short_cuts
 from tests.games.sang.field import WON
 from tests.harness import ERNA, FIRST, OTTO, SECOND, UWE, Clock, Harness, typed
 
@@ -57,7 +57,7 @@ def play(zine):
 @pytest.fixture(scope="session")
 def _played(tmp_path_factory):
     clock, home = Clock(), tmp_path_factory.mktemp("zine")
-    with seeded_dice(1), closing(Harness(home, Mailboxes(clock), clock)) as zine:
+    with seeded_dice(1), short_cuts(), closing(Harness(home, Mailboxes(clock), clock)) as zine:
         return play(zine)
 
 

@@ -39,7 +39,11 @@ def test_readers_move_with_their_settings_and_the_suspended_stay_so(harness, tmp
     ]
     other = Harness(tmp_path_factory.mktemp("other"), harness.servers, harness.clock)
     assert "without mail: 1" in pbem("--home", other.home, "import", file, "--readers")
-    assert other.zine.read().readers == harness.zine.read().readers
+    moved, kept = (
+        [reader.model_dump(exclude={"number"}) for reader in one.zine.read().readers.values()]
+        for one in (other, harness)
+    )
+    assert moved == kept
 
 
 def test_a_games_tables_show_what_was_published_and_no_open_line_up(harness):

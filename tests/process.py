@@ -2,9 +2,12 @@
 
 import multiprocessing
 import os
+import subprocess
 import sys
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 import time_machine
 
@@ -18,6 +21,10 @@ FORKS.set_forkserver_preload(
         "pbem.cli",
         "pbem.daemon",
         "pbem.office.gm.actions",
+        "pbem.office.views.status",
+        "pbem.games.boxing.game",
+        "pbem.games.sang.game",
+        "pbem.setup.doctor",
         "pbem.web.service",
     ]
 )
@@ -60,6 +67,30 @@ class Process:
         self._clock.send(time.time() + offset.total_seconds())
         assert self._clock.poll(PATIENCE)
         self._clock.recv()
+
+
+def completed(arguments, typed=""):
+    """As `subprocess.run`, with `typed` as its input."""
+    words = [str(argument) for argument in arguments]
+    with tempfile.TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        streams[0].write_text(typed, "utf-8")
+        process = FORKS.Process(target=_redirected, args=(words, streams, dict(os.environ)))
+        process.start()
+        process.join(PATIENCE)
+        process.kill()
+        printed = (stream.read_text("utf-8") for stream in streams[1:])
+        return subprocess.CompletedProcess(words, process.exitcode, *printed)
+
+
+def _redirected(arguments, streams, environment):
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
+    sys.stdin = os.fdopen(0, encoding="utf-8")
+    sys.argv[:] = ["pbem", *arguments]
+    pbem.cli.main()
 
 
 def _main(arguments, log, hooks, clock):
