@@ -24,7 +24,7 @@ _PLAIN = re.compile(r"(?:[^\W\d]|[\s,.!:;'’&/+*~–—)☺🙂😊😀👋️-
 _HELLO = (
     "hallo|hallochen|hi|hey|huhu|moin|servus|tach|n'?abend|ahoi|gruezi|gruss (?:gott|dich|euch)"
     "|guten (?:morgen|tag|abend)|hello|hiya|greetings|good (?:morning|afternoon|evening)"
-    "|mahlzeit|(?:morning|afternoon|evening)(?= all| folks)|g'day|howdy"
+    "|mahlzeit|tag auch|(?:morning|afternoon|evening)(?= all| folks)|g'day|howdy"
     "|bonjour|bonsoir|salut|slt|coucou"
 )
 _DEAR = "lieber?|werter?|sehr geehrter?|dear|cher|chere|chers|(?:monsieur|madame)(?= l'arbitre)"
@@ -40,17 +40,18 @@ _THANKS = (
 )
 _BYE = (
     r"(?:mit )?(?:(?!kein)\w+(?:e[mnr]?|i) ){0,2}grue?ss(?:en?|le|li)?"
-    "|[lv]g|mfg|tschue?ss?|ciao|servus|ade|bis (?:bald|dann|denn)|mach'?s gut|alles gute"
+    "|[lv]g|mfg|tschue?ss?|ciao|servus|ade|bis (?:bald|dann|denne?)|mach'?s gut|alles gute"
     "|herzlichst|hochachtungsvoll|schone[ns]? (?:tag|abend|sonntag|woche|wochenende)"
     "|(?:with )?(?:(?:best|kind|warm) )?regards|best wishes|(?:all the )?best|cheers|bye"
     "|yours(?: sincerely| faithfully| truly)?|sincerely|take care|see you(?: soon)?"
     "|(?:bien )?(?:cordialement|amicalement)|cdlt|amities|(?:grosses )?bises|bisous|salut|a plus"
-    "|(?:meilleures |sinceres )?salutations(?: distinguees)?|bien a (?:toi|vous)"
-    "|bonne (?:journee|soiree|semaine)|bon week-end|a la prochaine"
+    "|(?:meilleures |sinceres )?salutations(?: distinguees| sportives| amicales)?"
+    "|bien a (?:toi|vous)|bonne (?:journee|soiree|semaine)|bon week-end|a la prochaine"
     "|bis zum nachsten mal|frohe (?:weihnachten|ostern)|merry christmas|joyeux noel"
     "|herzlich|pfiat (?:di|eich)|baba|tscho|macht'?s gut|macht? weiter so"
     "|(?:ein(?:en)? )?schone[ns]? (?:we|feiertage|advent)|guten rutsch"
     "|bis (?:spater|demnachst|nachste woche)|alles liebe"
+    "|gute nacht|good night|bonne nuit|ta-ra"
     "|cheerio|ttfn|atb|rgds|br|warmly|(?:until|till) next time|(?:speak|talk) soon"
     "|keep up the good work|happy (?:new year|easter)"
     "|have a (?:good|nice|great) (?:day|week|weekend|one)"

@@ -36,11 +36,12 @@ _PRESS_WORD = re.compile(
     r"|seite|stimme|bericht|info|konferenz|release|statement|item|corner|section|page|conference"
     r"|column|bit|piece|quote)"
     r"(?:e?n|e|s)?)?|communiques?|zum (?:ab)?druck(?:en)?(?: im heft)?"
-    r"|zur veroe?ffentlichung|for publication|for print(?:ing)?|pour publication|a publier)\b"
+    r"|zur veroe?ffentlichung|for publication|for print(?:ing)?|pour publication|a publier"
+    r"|a paraitre(?: dans l[ae] \w+)?|trash talk)\b"
 )
 _ZINE = (
     "heft|(?:fan)?zine|blatt|(?:spiel)?blae?ttchen|zeitung|gazette|newsletter|magazine?|journal"
-    "|paper|bulletin|klatschspalte|gossip column"
+    "|paper|bulletin|klatschspalte|gossip column|rubrique (?:des )?(?:potins|echos)"
 )
 _READERS = "leser(?:n|schaft)?|readers(?:hip)?|lecteurs"
 _FOR_ZINE = re.compile(
@@ -63,19 +64,23 @@ _ASIDE = re.compile(
     r"|(?:fue?r (?:diese|die nae?chste)|zur) (?:runde|ausgabe)|for (?:this|the next) (?:issue|turn)"
     r"|pour (?:ce|le prochain) (?:numero|tour)|for you|pour finir|officiel(?:le)?"
     r"|if (?:there(?:['’]s| is)|you have) (?:room|space)|if you like|this time|as well|too"
-    r"|s['’]il (?:reste|y a) de la place|si tu veux)\b"
+    r"|s['’]il (?:reste|y a) de la place|si tu veux"
+    r"|(?:under|in) (?:my|his) (?:\w+['’]s )?name|unter (?:meinem|seinem) namen"
+    r"|sous (?:mon|son) nom)\b"
 )
 # These would pass for names or small words, as in "PRESSE (NICHT DRUCKEN):".
 _AGAINST = re.compile(
     r"\b(?:nicht|nichts|nix|kein\w*|not|no|none|nothing|pas|rien|aucune?|privat\w*|privee?|intern"
     r"|vertraulich|confidenti[ae]l|frage|question|(?:eine|kleine) bitte)\b|n['’]t\b"
     r"|\b(?:korrektur|fehler|correction|(?:aus|von|from) (?:der )?(?:ausgabe|heft|nr|issue))\b"
+    r"|\b(?:danke?|thanks?|merci(?! de)|sorry|desolee?|spae?te?r?|later?|tard|ohne|without|sans)\b"
 )
 _LINKS = "von vom an fur fuer des aus from to for by of de du pour par a au aux"
 _SMALL = (
     f"{_LINKS} p s ps und noch auch nun jetzt hier dazu ausserdem so ach ja zum schluss bitte anbei"
     " was etwas bisschen ein eine einen mein meine unser unsere die der den das kleine kleiner"
     " kurze neue zweite weitere ist kommt beitrag text meldung spruch alle anonym"
+    " schlagzeile gedicht meines boxers headline poem manchette poeme"
     " zitat zeile zeilen paar dies folgendes mal ab als gern gerne o ton kampfansage vor"
     " lasst laesst ausrichten mitteilen sagt erklart verkundet gegenuber"
     " and also now here is some something more bit little one my our the this finally please"
@@ -85,6 +90,11 @@ _SMALL = (
     " message cote l ecurie"
 )
 _LINK_WORDS, _SMALL_WORDS = set(_LINKS.split()), set(_SMALL.split())
+_KIND_OF_PIECE = re.compile(r"\w+ (?:fue?r die|for the|pour la) $")  # as "Lyrik für die Presse"
+_NO_PRESS = re.compile(
+    r"(?:diesmal |heute |leider )*(?:keine?|nichts|nix|nein|entfae?llt|none|nil|no(?:thing)?|n a"
+    r"|rien|aucune?|non|neant)(?: diesmal| heute| this time| cette fois)?"
+)
 _POSSESSIVE = re.compile(r"\w+['’]s\s*$")
 
 
@@ -104,7 +114,8 @@ def find_mark(text: str, own: Set[str]) -> Mark | None:
         return Mark(tagged[1].strip() if bare(tagged[1]) else "")
     if keyword := _KEYWORDS.find(text):
         if keyword.colon:
-            return Mark(keyword.rest)
+            declines = _NO_PRESS.fullmatch(" ".join(words_in(fold(keyword.rest))))
+            return None if declines else Mark(keyword.rest)
         if keyword.typed.isupper() and keyword.rest[:2] in ("- ", "– "):
             return Mark(keyword.rest[2:])
         if not bare(keyword.rest):
@@ -136,7 +147,7 @@ def _says_press(head: str, said: str, own: Set[str]) -> bool:
         return False
     before, after = _POSSESSIVE.sub("", said[: word.start()]), said[word.end() :]
     behind = words_in(after)
-    if not _is_known(before, own):
+    if not _is_known(before if behind else _KIND_OF_PIECE.sub("", before), own):
         return False
     if set(behind) <= own | {"ausrichten", "mitteilen", "bitte", "please"}:
         return True

@@ -165,6 +165,9 @@ def test_files_that_gave_no_text_are_unused():
         "Pour la gazette :",
         "Merci de publier ceci :",
         "À publier dans le zine :",
+        "Etwas Lyrik für die Presseseite:",
+        "Please print this under my boxer's name:",
+        "À paraître dans le journal :",
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n"])
@@ -178,6 +181,9 @@ def test_press_as_people_mark_it(mark, gap):
     [
         "Nicht für die Presse:",
         "Frage zur Presse:",
+        "Danke für die Presse:",
+        "Zu spät für die Presse:",
+        "Geld fürs Heft:",
         "Keine Presse:",
         "Presse (bitte nicht drucken):",
         "Die Presse war gut:",
@@ -406,3 +412,8 @@ def test_every_new_line_is_of_one_kind_and_no_word_is_lost():
 
 def test_a_denied_line_up_is_not_among_those_that_would_count():
     assert lineups_in(GAME, read(f"Bitte nicht {A}")) == {}
+
+
+@pytest.mark.parametrize("line", ["Presse: keine", "PRESS: none this time.", "Presse : rien"])
+def test_a_press_field_that_declines_prints_nothing(line):
+    assert read(line).press == []

@@ -56,6 +56,7 @@ ORDERING = (
     | SPARRING | _any_of(
         "hier anbei ich nehme ist sind lautet lauten boxt kampft bleibt mit von in diesmal jetzt"
         " zuerst zwolf twelve douze noch neu auch nur aber name starke stall manager ps"
+        " bitteschon treten kampfen"
         " hiermit reiche gebe schicke sende ab folgende folgenden folgendes so geht"
         " geboxt wird soll tritt antreten boxen ring bekommt kriegt spiele setze nachsten nachster"
         " diese diesen mal krafteverteilung punkteverteilung kraftverteilung einteilung boxstall"
