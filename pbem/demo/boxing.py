@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -75,15 +75,10 @@ def order(random: Random, boxer: str, values: list[int]) -> str:
     )
 
 
-def press(random: Random, manager: Manager, count: int) -> str:
-    rival = random.choice([other for other in MANAGERS if other != manager])
-    return "PRESSE: " + _PRESS[count % len(_PRESS)].format(boxer=manager.boxer, rival=rival.boxer)
-
-
 class BoxingManagers:
     def __init__(self, demo: DemoZine, random: Random) -> None:
         self._demo, self._random = demo, random
-        self._press = count()
+        self._press = cycle(_PRESS)
         self.enrol(*MANAGERS)
 
     def enrol(self, *managers: Manager) -> None:
@@ -109,7 +104,9 @@ class BoxingManagers:
             for manager in writing
         }
         for manager in random.sample(writing, 3):
-            mails[manager.name].append(press(random, manager, next(self._press)))
+            rival = random.choice([other for other in MANAGERS if other != manager])
+            quote = next(self._press).format(boxer=manager.boxer, rival=rival.boxer)
+            mails[manager.name].append(f"PRESSE: {quote}")
         return mails
 
 

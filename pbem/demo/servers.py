@@ -105,7 +105,6 @@ class Servers:
                 authenticator=self._store.authenticate,
                 auth_require_tls=False,
                 enable_SMTPUTF8=True,
-                loop=self._loop,
             )
 
         self._listeners = [

@@ -5,9 +5,8 @@ import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from authlib.common.errors import AuthlibBaseError
@@ -28,8 +27,7 @@ _CONSENT_GONE = ("invalid_grant", "interaction_required", "consent_required")
 _WRONG_CLIENT = ("invalid_client", "unauthorized_client", "invalid_request", "deleted_client")
 
 
-@dataclass(frozen=True)
-class Endpoints:
+class Endpoints(NamedTuple):
     authorization_url: str
     token_url: str
     scope: str

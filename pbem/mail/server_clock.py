@@ -16,7 +16,8 @@ SUBJECT = "pbem-clock-probe"
 
 
 def read_clock(client: IMAPClient) -> datetime:
-    folder = _personal_prefix(client) + FOLDER
+    personal = client.namespace().personal if client.has_capability("NAMESPACE") else None
+    folder = personal[0][0] + FOLDER if personal else FOLDER
     if not client.folder_exists(folder):
         with suppress(IMAPClientError):  # another process may have just created it
             client.create_folder(folder)
@@ -34,8 +35,3 @@ def read_clock(client: IMAPClient) -> datetime:
     client.add_flags([*uids, *left], [DELETED], silent=True)
     client.expunge()
     return now.astimezone(UTC)
-
-
-def _personal_prefix(client: IMAPClient) -> str:
-    personal = client.namespace().personal if client.has_capability("NAMESPACE") else None
-    return str(personal[0][0]) if personal else ""

@@ -129,27 +129,24 @@ def _templates(zine: Zine) -> Iterator[Result]:
 
 def _mail_servers(zine: Zine, wait: float) -> Iterator[Result]:
     """Checks both logins and certificates, the folders, the clock, and a mail to ourselves."""
-    settings = zine.settings
+    imap, domain = zine.settings.imap, zine.settings.zine.address.rpartition("@")[2]
     inbox, sender = None, None
     with ExitStack() as stack:
         try:
-            opened = Inbox(_account(zine, "imap"), settings.imap.folder, settings.imap.junk_folder)
+            opened = Inbox(_account(zine, "imap"), imap.folder, imap.junk_folder)
             expiry = stack.enter_context(closing(opened)).certificate_expiry()
             ends = {folder: opened.end(folder.name) for folder in opened.folders()}
-        except PbemError as error:
-            yield _failure("imap", settings.imap, error)
-        else:
             inbox = opened
             yield from _logged_in(zine, "imap", expiry)
-            yield _folders(settings.imap.junk_folder, list(ends))
-        try:
-            connected = SmtpSender(_account(zine, "smtp"), settings.zine.address.rpartition("@")[2])
-            expiry = stack.enter_context(closing(connected)).certificate_expiry()
+            yield _folders(imap.junk_folder, list(ends))
         except PbemError as error:
-            yield _failure("smtp", settings.smtp, error)
-        else:
+            yield _failure("imap", imap, error)
+        try:
+            connected = stack.enter_context(closing(SmtpSender(_account(zine, "smtp"), domain)))
+            yield from _logged_in(zine, "smtp", connected.certificate_expiry())
             sender = connected
-            yield from _logged_in(zine, "smtp", expiry)
+        except PbemError as error:
+            yield _failure("smtp", zine.settings.smtp, error)
         yield _clock(zine, inbox) if inbox else Result("Clock", "skip", "It needs IMAP.")
         if inbox and sender:
             yield _test_mail(zine, inbox, sender, ends, wait)

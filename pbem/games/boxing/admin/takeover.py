@@ -67,27 +67,19 @@ class Careers:
         boxer.places = [read_count(place, _("Place"), MOST_BOXERS, least=1) for place in places]
         if kind != "retired" and "retired" in row:
             raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
-        if kind == "amateur":
-            self._amateur(boxer, row)
-        else:
-            self._professional(boxer, row)
-            if kind == "retired":
-                self._retired(boxer, row, manager)
-            else:
-                self._active(boxer, champion=kind == "champion")
-        self._read.append(boxer)
-
-    def _amateur(self, boxer: Boxer, row: Mapping[str, str]) -> None:
-        if boxer.titles or row.get("promoted", "0") != "0":
+        if kind != "amateur":
+            self._professional(boxer, row, kind, manager)
+        elif boxer.titles or row.get("promoted", "0") != "0":
             raise Refused(
                 _("An amateur has no titles and no promotion. Is {boxer} a pro?", boxer=boxer.name)
             )
-        if len(boxer.places) > self._state.held:
+        elif len(boxer.places) > self._state.held:
             raise Refused(
                 _("{boxer} has more places than the season has had tournaments.", boxer=boxer.name)
             )
+        self._read.append(boxer)
 
-    def _professional(self, boxer: Boxer, row: Mapping[str, str]) -> None:
+    def _professional(self, boxer: Boxer, row: Mapping[str, str], kind: str, manager: str) -> None:
         if self._state.season == 1:
             raise Refused(_("Season 1 has no professionals. Say which season the game is in."))
         if boxer.points or boxer.places:
@@ -99,22 +91,18 @@ class Careers:
         if rival := self._winners.get(season):
             raise Refused(_("Season {season} was won by {boxer}.", season=season, boxer=rival))
         boxer.career, boxer.promoted_after, self._winners[season] = "pro", season, boxer.name
-
-    def _active(self, boxer: Boxer, *, champion: bool) -> None:
-        if boxer.promoted_after + SEASONS_AS_PRO <= self._last_night:
+        if kind == "retired":
+            last = min(season + SEASONS_AS_PRO, self._state.season - 1)
+            end = read_count(row.get("retired", ""), _("Retired after season"), last, least=season)
+            self._legends.append(boxer.retire(manager, end))
+        elif season + SEASONS_AS_PRO <= self._last_night:
             raise Refused(_("{boxer} has retired, so his class is “retired”.", boxer=boxer.name))
-        if champion:
+        if kind == "champion":
             if holder := self._champion.name if self._champion else self._state.champion:
                 raise Refused(_("There is one champion only, and that is {boxer}.", boxer=holder))
             if not boxer.titles:
                 raise Refused(_("A champion has at least one title."))
             self._champion = boxer
-
-    def _retired(self, boxer: Boxer, row: Mapping[str, str], manager: str) -> None:
-        first = boxer.promoted_after
-        last = min(first + SEASONS_AS_PRO, self._state.season - 1)
-        season = read_count(row.get("retired", ""), _("Retired after season"), last, least=first)
-        self._legends.append(boxer.retire(manager, season))
 
     def enter(self) -> None:
         """Writes the careers into the state. The boxers must have their IDs by now."""

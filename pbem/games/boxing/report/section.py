@@ -2,10 +2,8 @@
 
 from pbem.document import Block, Heading, Paragraph, Story
 from pbem.games.boxing.report import careers, fights, tables
-from pbem.games.boxing.report.commentary import rivalries
-from pbem.games.boxing.report.commentary.honours import season_story, title_story
-from pbem.games.boxing.report.commentary.ringside import ringside
-from pbem.games.boxing.report.commentary.stories import tournament_story
+from pbem.games.boxing.report.commentary.callouts import ringside, rivalries, streaks
+from pbem.games.boxing.report.commentary.stories import season_story, title_story, tournament_story
 from pbem.games.boxing.report.news import News
 from pbem.games.boxing.report.nmr_list import pillory
 from pbem.text import _
@@ -38,7 +36,7 @@ def section(news: News) -> tuple[Story, list[Block]]:
     )
     blocks += [Heading(text=heading), *told(cup), fights.bracket(tournament)]
     blocks += [*ringside(news), *tables.final_table(tournament)]
-    blocks += [*rivalries.streaks(news), *rivalries.rivalries(news), *tables.world_ranking(news)]
+    blocks += [*streaks(news), *rivalries(news), *tables.world_ranking(news)]
     if end:
         heading = _("The end of season {season}", season=results.season)
         blocks += [Heading(text=heading), *told(season), *careers.season_end(end, results.after)]
