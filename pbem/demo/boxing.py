@@ -18,10 +18,6 @@ class Manager:
     stable: str
     boxer: str
 
-    @property
-    def address(self) -> str:
-        return address_of(self.name)
-
 
 def address_of(name: str) -> str:
     return f"{name.lower()}@example.net"
@@ -82,12 +78,13 @@ class BoxingManagers:
         self.enrol(*MANAGERS)
 
     def enrol(self, *managers: Manager) -> None:
-        rows = (f"{one.address},{one.name},{one.stable},{one.boxer}\n" for one in managers)
+        rows = (f"{address_of(m.name)},{m.name},{m.stable},{m.boxer}\n" for m in managers)
         self._demo.enrol(BOXING, "email,manager,stable,boxer\n" + "".join(rows))
 
     def status_of(self, manager: Manager) -> Any:
         facts: Any = status(self._demo.zine.read())
-        return next(m for m in facts["games"][BOXING]["managers"] if m["email"] == manager.address)
+        address = address_of(manager.name)
+        return next(m for m in facts["games"][BOXING]["managers"] if m["email"] == address)
 
     def orders(self, issue: int) -> dict[str, list[str]]:
         """The paragraphs of each manager's mail, by his name."""

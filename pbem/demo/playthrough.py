@@ -69,7 +69,7 @@ def run_demo(out: Path, seasons: int, tell: Callable[[str], None], *, play: bool
             assert demo.zine.settings.web
             playthrough.managers.enrol(YOU)
             facts = {"servers": demo.servers, "desk": address(demo.zine.settings.web), "zine": ZINE}
-            tell(_INVITATION.format(you=YOU.address, password=PASSWORD, **facts))
+            tell(_INVITATION.format(you=address_of(YOU.name), password=PASSWORD, **facts))
         while play:
             playthrough.play_with_you()
             playthrough.collect_archive()

@@ -21,20 +21,17 @@ SHORTEST_PAUSE = 1.0
 LONGEST_PAUSE = 300.0
 
 
-class Watcher:
+class Watcher(threading.Thread):
     """Calls `on_mail` from its own thread, after the first connection and after each change."""
 
     def __init__(self, account: Account, folder: str, on_mail: Callable[[], None]) -> None:
+        super().__init__(name="pbem-idle", daemon=True)
         self._account = account
         self._folder = folder
         self._on_mail = on_mail
         self._seen: object = None
         self._socket: socket.socket | None = None
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="pbem-idle", daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -42,11 +39,11 @@ class Watcher:
             with suppress(OSError):
                 # Ends a blocked read. SSLSocket.shutdown would drop the TLS state that it uses.
                 socket.socket.shutdown(connection, socket.SHUT_RDWR)
-        if self._thread.is_alive():
+        if self.is_alive():
             # A thread that is still connecting cannot be interrupted. It ends by itself, silently.
-            self._thread.join(0.5)
+            self.join(0.5)
 
-    def _run(self) -> None:
+    def run(self) -> None:
         pause = SHORTEST_PAUSE
         while not self._stopped.is_set():
             began = time.monotonic()

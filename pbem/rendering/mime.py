@@ -15,7 +15,9 @@ from urllib.parse import quote
 from pbem.letter import Letter
 from pbem.marks import OWN_HEADER
 from pbem.rendering.text.layout import clip
+from pbem.rendering.view_model import Say
 from pbem.settings.model import ZineSettings
+from pbem.text import _
 
 _LONGEST_WORD = 60  # a longer word in a header is encoded, so that it can be folded
 _ONE_ENCODED_WORD = 39  # the most bytes of a name that go into one encoded word
@@ -69,6 +71,7 @@ def _unstructured(text: str, header: str) -> str:
     return Header(text, charset, maxlinelen=76, header_name=header).encode(linesep="\r\n")
 
 
+@lru_cache(maxsize=64)
 def _named(name: str, address: str, header: str) -> str:
     name = clip(name.strip(), _LONGEST_WORD)
     if not name:
@@ -83,46 +86,34 @@ def _named(name: str, address: str, header: str) -> str:
     return f"{phrase}{fold} <{address}>"
 
 
-class MailBuilder:
-    def __init__(self, zine: ZineSettings, title: str, unsubscribe_url: str | None) -> None:
-        """No text given to this class may hold a control character."""
-        self._zone = zine.timezone
-        self._domain = zine.address.rpartition("@")[2]
-        self._from = _named(title, zine.address, "From")
-        self._list_id = _named(title, zine.address.replace("@", "."), "List-Id")
-        self._mailto = f"mailto:{quote(zine.address, safe='@')}?subject=UNSUBSCRIBE%20"
-        self._unsubscribe_url = unsubscribe_url
-
-    def mail(self, letter: Letter, name: str, subject: str, body: Sequence[bytes]) -> bytes:
-        """`body` comes from `text_body` or `multipart_body`."""
-        headers = {
-            "From": self._from,
-            "To": _named(name, letter.to.address, "To"),
-            "Subject": _unstructured(subject, "Subject"),
-            "Date": format_datetime(letter.date.astimezone(self._zone)),
-            "Message-ID": f"<{'.'.join((letter.token, *letter.to.codes))}@{self._domain}>",
-            "In-Reply-To": letter.in_reply_to,
-            # The answered mail's own references are left out, since they hold old codes.
-            "References": letter.in_reply_to,
-            "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
-            "X-Auto-Response-Suppress": "OOF, AutoReply",
-            OWN_HEADER: "1",
-            **self._list_headers(letter),
-            "Content-Language": letter.to.language,
-            "MIME-Version": "1.0",
-        }
-        head = "".join([f"{key}: {value}\r\n" for key, value in headers.items() if value])
-        return b"".join([head.encode("ascii"), *body])
-
-    def _list_headers(self, letter: Letter) -> dict[str, str]:
-        """List-Post is left out, because it makes mail programs offer a reply to all readers."""
-        if not letter.record:  # only a published issue has a record
-            return {}
-        headers = {"List-Id": self._list_id}
-        if letter.to.subscriber and letter.to.codes:
-            code, url = letter.to.codes[-1], self._unsubscribe_url
-            link = f"<{url}{code}>,\r\n " if url else ""
-            headers["List-Unsubscribe"] = f"{link}<{self._mailto}{code}>"
-            if url and url.startswith("https://"):
-                headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-        return headers
+def mail(
+    zine: ZineSettings, letter: Letter, say: Say, body: Sequence[bytes], unsubscribe_url: str | None
+) -> bytes:
+    """`body` comes from `text_body` or `multipart_body`."""
+    to, title = letter.to, " ".join(say(zine.title).split())
+    subject = say(_("{zine}: {subject}", zine=say(zine.title), subject=letter.subject))
+    headers = {
+        "From": _named(title, zine.address, "From"),
+        "To": _named(say(to.name), to.address, "To"),
+        "Subject": _unstructured(subject, "Subject"),
+        "Date": format_datetime(letter.date.astimezone(zine.timezone)),
+        "Message-ID": f"<{'.'.join((letter.token, *to.codes))}@{zine.address.rpartition('@')[2]}>",
+        "In-Reply-To": letter.in_reply_to,
+        # The answered mail's own references are left out, since they hold old codes.
+        "References": letter.in_reply_to,
+        "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+        OWN_HEADER: "1",
+    }
+    # Only a published issue has a record. List-Post would offer a reply to all readers.
+    if letter.record:
+        headers["List-Id"] = _named(title, zine.address.replace("@", "."), "List-Id")
+    if letter.record and to.subscriber and to.codes:
+        link = f"<{unsubscribe_url}{to.codes[-1]}>,\r\n " if unsubscribe_url else ""
+        mailto = f"mailto:{quote(zine.address, safe='@')}?subject=UNSUBSCRIBE%20{to.codes[-1]}"
+        headers["List-Unsubscribe"] = f"{link}<{mailto}>"
+        if link.startswith("<https://"):
+            headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    headers |= {"Content-Language": to.language, "MIME-Version": "1.0"}
+    head = "".join([f"{key}: {value}\r\n" for key, value in headers.items() if value])
+    return b"".join([head.encode("ascii"), *body])

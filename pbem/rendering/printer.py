@@ -15,9 +15,8 @@ from pbem.rendering.pdf import Typesetter
 from pbem.rendering.renderer import Renderer
 from pbem.rendering.site import Site
 from pbem.rendering.templates import Templates, stamp
-from pbem.rendering.text.layout import printable
 from pbem.settings.model import ZineSettings
-from pbem.text import Language, _
+from pbem.text import Language
 
 OVERRIDES = "templates"  # the folder in the zine's home
 
@@ -40,10 +39,8 @@ class Printer:
         Without `home`, no override is used. A reader's code is appended to `unsubscribe_url`.
         """
         self._zine, self._stored, self._home = zine, stored, home
-        self._typesetter = typesetter
+        self._unsubscribe_url, self._typesetter = unsubscribe_url, typesetter
         self._folder = home / OVERRIDES if home else None
-        title = " ".join(printable(zine.title).split())
-        self._builder = mime.MailBuilder(zine, title, unsubscribe_url)
         self._templates = Templates(None)
         self._renderers: dict[Language, Renderer] = {}
         self._loaded: tuple[str, Issue] | None = None
@@ -51,12 +48,9 @@ class Printer:
     def mail(self, letter: Letter) -> bytes:
         """The same letter always gives the same bytes. A faulty override raises a TemplateFault."""
         renderer = self._renderer(letter.to.language)
-        if letter.issue:
-            body = renderer.issue_body(letter, self._issue(letter.issue), self._stored)
-        else:
-            body = renderer.letter_body(letter)
-        subject = _("{zine}: {subject}", zine=renderer.view.title, subject=letter.subject)
-        return self._builder.mail(letter, renderer.say(letter.to.name), renderer.say(subject), body)
+        issue = self._issue(letter.issue) if letter.issue else None
+        body = renderer.body(letter, issue, self._stored)
+        return mime.mail(self._zine, letter, renderer.say, body, self._unsubscribe_url)
 
     def issue_text(self, file: str, language: Language) -> str:
         return self._renderer(language).text.issue_text(self._issue(file))

@@ -68,12 +68,11 @@ class Renderer:
     def site_html(self) -> Environment:
         return html_environment(self.templates, self.view, mail=False)
 
-    def letter_body(self, letter: Letter) -> list[bytes]:
-        return mime.text_body(self.text.whole(letter.to, self.text.personal(letter.body), b""))
-
-    def issue_body(
-        self, letter: Letter, issue: Issue, stored: Callable[[str], bytes]
+    def body(
+        self, letter: Letter, issue: Issue | None, stored: Callable[[str], bytes]
     ) -> list[bytes]:
+        if issue is None:
+            return mime.text_body(self.text.whole(letter.to, self.text.personal(letter.body), b""))
         if letter.to.attachments and letter.record not in self._attachments:
             record = stored(letter.record) if letter.record else b""
             self._attachments[letter.record] = self._attach(issue, record)

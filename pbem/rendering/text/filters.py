@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.marks import GUTTER
 from pbem.rendering.order_lookalikes import NUMBERS, could_be_order
-from pbem.rendering.text import bracket, layout
+from pbem.rendering.text import layout
 from pbem.rendering.text.layout import WIDTH, pad, printable, width, wrap
 from pbem.rendering.view_model import Say
 
@@ -27,7 +27,7 @@ def filters(say: Say) -> dict[str, Callable[..., Any]]:
         "width": width,
         "columns": layout.columns,
         "beside": lambda left, right: zip_longest(left, right, fillvalue=""),
-        "tree": bracket.tree,
+        "tree": layout.tree,
         "has_numbers": NUMBERS.search,
         "could_be_order": could_be_order,
     }

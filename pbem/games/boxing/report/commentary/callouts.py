@@ -180,7 +180,8 @@ def streaks(news: News) -> list[Callout]:
 def rivalries(news: News) -> list[Callout]:
     items: list[Words] = []
     named: set[str] = set()
-    for meeting in sorted(news.meetings, key=_interest, reverse=True):
+    # Those who have met most often, or whose series is longest, come first.
+    for meeting in sorted(news.meetings, key=lambda m: -(m.wins + m.losses + abs(m.run_before))):
         pair = {meeting.bout.a.name, meeting.bout.b.name}
         if meeting.wins + meeting.losses >= _FEWEST_MEETINGS and not pair & named:
             items.append(_rivalry(news, meeting))
@@ -188,10 +189,6 @@ def rivalries(news: News) -> list[Callout]:
         if len(items) == _RIVALRIES:
             break
     return [Callout(title=_("Old acquaintances"), items=items)] if items else []
-
-
-def _interest(meeting: Meeting) -> int:
-    return meeting.wins + meeting.losses + abs(meeting.run_before)
 
 
 def _rivalry(news: News, meeting: Meeting) -> Text:
