@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -17,10 +17,6 @@ class Manager:
     name: str
     stable: str
     boxer: str
-
-    @property
-    def address(self) -> str:
-        return address_of(self.name)
 
 
 def address_of(name: str) -> str:
@@ -75,24 +71,20 @@ def order(random: Random, boxer: str, values: list[int]) -> str:
     )
 
 
-def press(random: Random, manager: Manager, count: int) -> str:
-    rival = random.choice([other for other in MANAGERS if other != manager])
-    return "PRESSE: " + _PRESS[count % len(_PRESS)].format(boxer=manager.boxer, rival=rival.boxer)
-
-
 class BoxingManagers:
     def __init__(self, demo: DemoZine, random: Random) -> None:
         self._demo, self._random = demo, random
-        self._press = count()
+        self._press = cycle(_PRESS)
         self.enrol(*MANAGERS)
 
     def enrol(self, *managers: Manager) -> None:
-        rows = (f"{one.address},{one.name},{one.stable},{one.boxer}\n" for one in managers)
+        rows = (f"{address_of(m.name)},{m.name},{m.stable},{m.boxer}\n" for m in managers)
         self._demo.enrol(BOXING, "email,manager,stable,boxer\n" + "".join(rows))
 
     def status_of(self, manager: Manager) -> Any:
         facts: Any = status(self._demo.zine.read())
-        return next(m for m in facts["games"][BOXING]["managers"] if m["email"] == manager.address)
+        address = address_of(manager.name)
+        return next(m for m in facts["games"][BOXING]["managers"] if m["email"] == address)
 
     def orders(self, issue: int) -> dict[str, list[str]]:
         """The paragraphs of each manager's mail, by his name."""
@@ -109,7 +101,9 @@ class BoxingManagers:
             for manager in writing
         }
         for manager in random.sample(writing, 3):
-            mails[manager.name].append(press(random, manager, next(self._press)))
+            rival = random.choice([other for other in MANAGERS if other != manager])
+            quote = next(self._press).format(boxer=manager.boxer, rival=rival.boxer)
+            mails[manager.name].append(f"PRESSE: {quote}")
         return mails
 
 
