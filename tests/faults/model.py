@@ -20,7 +20,7 @@ class Order:
     issue: int
     late: bool  # for the round before `issue`
     doubtful: bool = False
-    stood: list[int] | None = None  # a late SAME AGAIN keeps the order that its receipt named
+    stood: list[int] | None = None  # SAME AGAIN keeps the order that its receipt named
 
 
 class Model:
@@ -63,8 +63,9 @@ class Model:
         order = Order(manager, lineup, state, now, self.current, self.current + ahead + late, late)
         if state == "doubtful":
             order.state, order.doubtful = "counts", True
-        if late and not lineup and self._sent(manager):
-            order.stood = self._sent(manager)[-1]
+        sent = self.sent_before_redo[manager] if self.correcting else self._sent(manager)
+        if sent and not lineup:
+            order.stood = sent[-1]
         self._file(order)
         return order
 
@@ -165,4 +166,5 @@ class Model:
         self.announce(now, deadline)
 
     def redo(self):
+        self.sent_before_redo = {manager: self._sent(manager) for manager in self.nmrs}
         self.issue, self.closed, self.correcting = self.issue - 1, True, True

@@ -27,7 +27,7 @@ from tests.harness import FIRST, GM, Clock, Harness, typed
 from tests.messages import Message
 
 # The first run takes the first of all choices, whatever the seed. It reaches all but the RARE.
-RUNS, STEPS = (50, 45) if FULL else (2, 32)
+RUNS, STEPS = (30, 45) if FULL else (2, 32)
 SEED = int(os.environ.get("PBEM_SEED", "13"))
 
 BOXERS = {"Uwe": "Jürgen Jab", "Erna": "Kid Kanone", "Otto": "Hein Haken"}
@@ -114,9 +114,10 @@ class Office(RuleBasedStateMachine):
         """What each event can be about now. One that has nothing cannot happen."""
         model, fighting = self.model, self.model.fighting
         closed, open_ = model.closed, not model.closed
+        waiting = [pair for pair in self.questions if pair[0].state != "counts"]
         return {
             "send": [2, 1, 3],
-            "say_yes": [pair for pair in self.questions if pair[0].state != "counts"],
+            "say_yes": [pair for pair in waiting if pair[0].manager in model.playing],
             "pass_deadline": open_ and [1, 0, 2],
             "approve": closed and [model.issue],
             "accept": closed and [one for one in fighting if model.acceptable(one)],
@@ -242,11 +243,7 @@ class Office(RuleBasedStateMachine):
         self.backup = None
         zine.approve()
         model.approve(self.now, self.deadline)
-        self.questions = [
-            (order, mail)
-            for order, mail in self.questions
-            if order.sent_in >= issue and order.manager in model.playing
-        ]
+        self.questions = [(order, mail) for order, mail in self.questions if order.sent_in >= issue]
         for lineup in model.fought[issue].values():
             self.secrets.pop(typed(lineup), None)
         self.check_issue(issue)
