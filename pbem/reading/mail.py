@@ -11,7 +11,7 @@ MAX_MAIL_BYTES = 30_000_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_PARTS = 200
 MAX_DEPTH = 20
-MAX_TAGS = 25_000  # of HTML; the parser takes quadratic time over nested ones
+MAX_TAGS = 40_000  # of HTML; the parser takes quadratic time over nested ones
 
 
 class Kind(StrEnum):

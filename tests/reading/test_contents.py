@@ -131,3 +131,10 @@ def test_a_quote_that_only_the_plain_text_marks_is_one_in_the_html_too():
     page = html(f"<div class=unknown>Hello<br><b>{ORDER}</b></div>Hello<br>Thanks")
     mail = read(multipart("alternative", plain, page))
     assert (texts(mail), texts(mail, Origin.QUOTED)[1:]) == (["Hello", "Hello", "Thanks"], [ORDER])
+
+
+def test_ordinary_html_is_read_almost_up_to_the_limit_on_text():
+    chat = "We trained hard all week, and he looks better than he ever did."
+    line = f'<div style="color:#222"><b>{chat}</b></div>'
+    mail = read(html(ORDER + line * (900_000 // len(line))))
+    assert (mail.obstacles, texts(mail)[0]) == ((), ORDER)
