@@ -90,7 +90,7 @@ def _printed(tx: Transaction, issue: str) -> Issue:
     number = find_issue(tx, issue)
     if number == tx.issue.number:
         raise Refused(_("Issue {issue} is a draft again, so change its text there.", issue=number))
-    return files.read_issue(tx, files.latest(tx, number).file)
+    return files.latest_issue(tx, number)
 
 
 def _mended(tx: Transaction, issue: Issue, changes: Callable[[Issue], dict[str, object]]) -> Words:

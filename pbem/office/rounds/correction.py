@@ -46,7 +46,7 @@ def _orders_of_issue(tx: Transaction) -> list[StoredOrder]:
 def take_back(tx: Transaction) -> None:
     """The caller must make a new draft."""
     kept, approved = _input_of_latest(tx)
-    issue = files.read_issue(tx, files.latest(tx, kept.in_play.issue.number).file)
+    issue = files.latest_issue(tx, kept.in_play.issue.number)
     tx.round.waits, tx.round.grace, tx.round.close_requested = True, None, False
     rescheduling.admit_everything_late(tx)
     for row in kept.orders:  # a late one is in the next turn's book as well
@@ -97,7 +97,7 @@ def note_reason(tx: Transaction, why: str) -> None:
 
 def notice(tx: Transaction, issue: Issue) -> Story:
     """What a revision says first."""
-    before = files.read_issue(tx, files.latest(tx, issue.number).file)
+    before = files.latest_issue(tx, issue.number)
     reports = {section.game: section.blocks for section in before.sections}
     games = [one.title for one in issue.sections if one.blocks != reports.get(one.game)]
     said: list[Words] = [

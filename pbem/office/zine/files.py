@@ -56,6 +56,10 @@ def read_issue(tx: Transaction, file: str) -> Issue:
     return Issue.model_validate_json(tx.unit.file(file))
 
 
+def latest_issue(tx: Transaction, number: int) -> Issue:
+    return read_issue(tx, latest(tx, number).file)
+
+
 def put_changed_issue(tx: Transaction, issue: Issue) -> str:
     """Under a new name, as queued letters, backups and printers rely on files never changing.
 
